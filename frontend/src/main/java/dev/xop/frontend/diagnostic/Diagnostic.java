@@ -1,8 +1,8 @@
 package dev.xop.frontend.diagnostic;
 
+import dev.xop.ir.source.Span;
 import java.util.ArrayList;
 import java.util.List;
-import dev.xop.ir.source.Span;
 
 /**
  * One message about a user's program.
@@ -14,61 +14,61 @@ import dev.xop.ir.source.Span;
  * @param calls the calls that led to it, innermost first
  */
 public record Diagnostic(
-    Severity severity,
-    ErrorKind kind,
-    Span span,
-    String message,
-    List<Label> labels,
-    List<String> notes,
-    List<String> help,
-    List<Label> calls) {
+        Severity severity,
+        ErrorKind kind,
+        Span span,
+        String message,
+        List<Label> labels,
+        List<String> notes,
+        List<String> help,
+        List<Label> calls) {
 
-  /** A remark about a place. */
-  public record Label(Span span, String text) {}
+    /** A remark about a place. */
+    public record Label(Span span, String text) {}
 
-  public Diagnostic {
-    labels = List.copyOf(labels);
-    notes = List.copyOf(notes);
-    help = List.copyOf(help);
-    calls = List.copyOf(calls);
-  }
+    public Diagnostic {
+        labels = List.copyOf(labels);
+        notes = List.copyOf(notes);
+        help = List.copyOf(help);
+        calls = List.copyOf(calls);
+    }
 
-  public static Diagnostic of(ErrorKind kind, Span span, String message) {
-    return new Diagnostic(kind.severity(), kind, span, message, List.of(), List.of(), List.of(), List.of());
-  }
+    public static Diagnostic of(ErrorKind kind, Span span, String message) {
+        return new Diagnostic(kind.severity(), kind, span, message, List.of(), List.of(), List.of(), List.of());
+    }
 
-  public String code() {
-    return kind.code();
-  }
+    public String code() {
+        return kind.code();
+    }
 
-  public boolean isError() {
-    return severity == Severity.ERROR;
-  }
+    public boolean isError() {
+        return severity == Severity.ERROR;
+    }
 
-  public Diagnostic withLabel(Span place, String text) {
-    return new Diagnostic(severity, kind, span, message, plus(labels, new Label(place, text)), notes, help, calls);
-  }
+    public Diagnostic withLabel(Span place, String text) {
+        return new Diagnostic(severity, kind, span, message, plus(labels, new Label(place, text)), notes, help, calls);
+    }
 
-  public Diagnostic withNote(String text) {
-    return new Diagnostic(severity, kind, span, message, labels, plus(notes, text), help, calls);
-  }
+    public Diagnostic withNote(String text) {
+        return new Diagnostic(severity, kind, span, message, labels, plus(notes, text), help, calls);
+    }
 
-  public Diagnostic withHelp(String text) {
-    return new Diagnostic(severity, kind, span, message, labels, notes, plus(help, text), calls);
-  }
+    public Diagnostic withHelp(String text) {
+        return new Diagnostic(severity, kind, span, message, labels, notes, plus(help, text), calls);
+    }
 
-  public Diagnostic withCalls(List<Label> chain) {
-    return new Diagnostic(severity, kind, span, message, labels, notes, help, chain);
-  }
+    public Diagnostic withCalls(List<Label> chain) {
+        return new Diagnostic(severity, kind, span, message, labels, notes, help, chain);
+    }
 
-  /** This diagnostic as {@code -Werror} reports it. */
-  public Diagnostic asError() {
-    return new Diagnostic(Severity.ERROR, kind, span, message, labels, notes, help, calls);
-  }
+    /** This diagnostic as {@code -Werror} reports it. */
+    public Diagnostic asError() {
+        return new Diagnostic(Severity.ERROR, kind, span, message, labels, notes, help, calls);
+    }
 
-  private static <T> List<T> plus(List<T> list, T last) {
-    List<T> longer = new ArrayList<>(list);
-    longer.add(last);
-    return longer;
-  }
+    private static <T> List<T> plus(List<T> list, T last) {
+        List<T> longer = new ArrayList<>(list);
+        longer.add(last);
+        return longer;
+    }
 }

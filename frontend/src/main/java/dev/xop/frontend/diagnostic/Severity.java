@@ -4,11 +4,11 @@ import java.util.Locale;
 
 /** Whether a diagnostic stops the compilation. */
 public enum Severity {
-  ERROR,
-  WARNING;
+    ERROR,
+    WARNING;
 
-  /** The word that messages use. */
-  public String word() {
-    return name().toLowerCase(Locale.ROOT);
-  }
+    /** The word that messages use. */
+    public String word() {
+        return name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -5,48 +5,48 @@ import java.util.stream.IntStream;
 
 /** A source text and the path by which messages call it. Offsets count UTF-16 units. */
 public final class SourceFile {
-  private final String path;
-  private final String text;
-  private final int[] lineStarts;
+    private final String path;
+    private final String text;
+    private final int[] lineStarts;
 
-  public SourceFile(String path, String text) {
-    this.path = path;
-    this.text = text;
-    IntStream afterBreaks = IntStream.rangeClosed(1, text.length()).filter(i -> text.charAt(i - 1) == '\n');
-    this.lineStarts = IntStream.concat(IntStream.of(0), afterBreaks).toArray();
-  }
+    public SourceFile(String path, String text) {
+        this.path = path;
+        this.text = text;
+        IntStream afterBreaks = IntStream.rangeClosed(1, text.length()).filter(i -> text.charAt(i - 1) == '\n');
+        this.lineStarts = IntStream.concat(IntStream.of(0), afterBreaks).toArray();
+    }
 
-  public String path() {
-    return path;
-  }
+    public String path() {
+        return path;
+    }
 
-  public String text() {
-    return text;
-  }
+    public String text() {
+        return text;
+    }
 
-  /** The line that holds an offset, from 1. */
-  public int line(int offset) {
-    int found = Arrays.binarySearch(lineStarts, offset);
-    return found >= 0 ? found + 1 : -found - 1;
-  }
+    /** The line that holds an offset, from 1. */
+    public int line(int offset) {
+        int found = Arrays.binarySearch(lineStarts, offset);
+        return found >= 0 ? found + 1 : -found - 1;
+    }
 
-  /** The column of an offset, from 1 and in code points. */
-  public int column(int offset) {
-    return text.codePointCount(lineStart(line(offset)), offset) + 1;
-  }
+    /** The column of an offset, from 1 and in code points. */
+    public int column(int offset) {
+        return text.codePointCount(lineStart(line(offset)), offset) + 1;
+    }
 
-  public int lineCount() {
-    return lineStarts.length;
-  }
+    public int lineCount() {
+        return lineStarts.length;
+    }
 
-  public int lineStart(int line) {
-    return lineStarts[line - 1];
-  }
+    public int lineStart(int line) {
+        return lineStarts[line - 1];
+    }
 
-  /** A line without its ending. */
-  public String lineText(int line) {
-    int end = line < lineStarts.length ? lineStarts[line] - 1 : text.length();
-    String content = text.substring(lineStart(line), end);
-    return content.endsWith("\r") ? content.substring(0, content.length() - 1) : content;
-  }
+    /** A line without its ending. */
+    public String lineText(int line) {
+        int end = line < lineStarts.length ? lineStarts[line] - 1 : text.length();
+        String content = text.substring(lineStart(line), end);
+        return content.endsWith("\r") ? content.substring(0, content.length() - 1) : content;
+    }
 }
