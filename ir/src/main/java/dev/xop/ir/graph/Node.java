@@ -1,0 +1,86 @@
+package dev.xop.ir.graph;
+
+import dev.xop.ir.op.Op;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** An op applied to operands. Nodes are compared by identity, since comparing what they depend on takes exponential time. */
+public final class Node {
+    private final Object scope;
+    private final Op op;
+    private final List<Value> operands;
+    private final List<Value> results;
+    private final Span span;
+
+    Node(Object scope, Op op, List<Value> operands, List<TensorType> types, int firstId, Span span) {
+        this.scope = scope;
+        this.op = op;
+        this.operands = operands;
+        this.span = span;
+        Value[] values = new Value[types.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = new Value(this, i, firstId + i, types.get(i));
+        }
+        this.results = List.of(values);
+    }
+
+    /** Stands for the graph that the node belongs to. */
+    Object scope() {
+        return scope;
+    }
+
+    public Op op() {
+        return op;
+    }
+
+    public List<Value> operands() {
+        return operands;
+    }
+
+    public Value operand(int position) {
+        return operands.get(position);
+    }
+
+    /** The op that produces an operand. */
+    public Op producer(int position) {
+        return operand(position).op();
+    }
+
+    public List<Value> results() {
+        return results;
+    }
+
+    /** The first result, which for most ops is the only one. */
+    public Value result() {
+        return results.get(0);
+    }
+
+    public Span span() {
+        return span;
+    }
+
+    /** The operands that are the op's own, without those that its regions capture. */
+    public List<Value> ownOperands() {
+        return operands.subList(0, captureStart(0));
+    }
+
+    /** The operands that one of the op's regions captures. */
+    public List<Value> captured(int region) {
+        return operands.subList(captureStart(region), captureStart(region + 1));
+    }
+
+    private int captureStart(int region) {
+        List<Graph> regions = op.regions();
+        int start = operands.size();
+        for (int i = region; i < regions.size(); i++) {
+            start -= regions.get(i).captures().size();
+        }
+        return start;
+    }
+
+    @Override
+    public String toString() {
+        return results + " = " + op + operands;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.xop.ir.graph;
+
+import dev.xop.ir.type.MeshAxis;
+import dev.xop.ir.type.Sharding;
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * What a caller must know of a program besides its body's types.
+ *
+ * @param results a name for every result of the body
+ * @param mesh the device groups that parameters are split over; empty for one device
+ */
+public record Signature(List<Argument> arguments, List<String> results, List<MeshAxis> mesh) {
+    /** A parameter. */
+    public record Argument(String name, boolean inout, Sharding sharding) {
+        public static Argument plain(String name) {
+            return new Argument(name, false, Sharding.NONE);
+        }
+    }
+
+    public int deviceCount() {
+        return mesh.stream().mapToInt(MeshAxis::size).reduce(1, Math::multiplyExact);
+    }
+
+    /** The position of the result that reuses an argument's buffer, if the argument is {@code inout}. */
+    public OptionalInt alias(int argument) {
+        long fromHereOn =
+                arguments.stream().skip(argument).filter(Argument::inout).count();
+        return arguments.get(argument).inout()
+                ? OptionalInt.of(results.size() - (int) fromHereOn)
+                : OptionalInt.empty();
+    }
+}

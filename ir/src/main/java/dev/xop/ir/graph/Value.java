@@ -1,0 +1,101 @@
+package dev.xop.ir.graph;
+
+import dev.xop.ir.op.Op;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import org.jspecify.annotations.Nullable;
+
+/** One result of a node. Values are compared by identity. */
+public final class Value {
+    private final Node node;
+    private final int index;
+    private final int id;
+    private final TensorType type;
+    private String name = "";
+
+    Value(Node node, int index, int id, TensorType type) {
+        this.node = node;
+        this.index = index;
+        this.id = id;
+        this.type = type;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    /** The op that produces it. */
+    public Op op() {
+        return node.op();
+    }
+
+    /** An operand of the node that produces it. */
+    public Value operand(int position) {
+        return node.operand(position);
+    }
+
+    /** Which of its node's results it is. */
+    public int index() {
+        return index;
+    }
+
+    /** A small number that no other value of the same graph has. */
+    public int id() {
+        return id;
+    }
+
+    public TensorType type() {
+        return type;
+    }
+
+    public DType dtype() {
+        return type.dtype();
+    }
+
+    public Shape shape() {
+        return type.shape();
+    }
+
+    public int rank() {
+        return type.rank();
+    }
+
+    public Dim dim(int axis) {
+        return type.dim(axis);
+    }
+
+    /** The number along an axis; throws {@link DynamicSizeException} if it has none. */
+    public long size(int axis) {
+        return shape().size(axis);
+    }
+
+    /** The source variable that first held it, or the empty string. It only labels output. */
+    public String name() {
+        return name;
+    }
+
+    /** Gives it a name, unless it has one. */
+    public Value named(String variable) {
+        if (name.isEmpty()) {
+            name = variable;
+        }
+        return this;
+    }
+
+    @Override
+    public int hashCode() {
+        return id;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other;
+    }
+
+    @Override
+    public String toString() {
+        return "%" + name + id + ": " + type;
+    }
+}

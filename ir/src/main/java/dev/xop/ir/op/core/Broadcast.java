@@ -1,0 +1,27 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Repeats the operand to fill a shape. Its axis i becomes {@code axes[i]}, in ascending order, and has that axis's size or 1. */
+public record Broadcast(Shape shape, List<Integer> axes) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        Rules.requireSizes(shape);
+        Rules.requireAscendingAxes(axes, shape.rank());
+        Rules.require(axes.size() == type.rank(), "a place for each axis");
+        for (int axis = 0; axis < type.rank(); axis++) {
+            Rules.require(type.dim(axis).is(1) || type.dim(axis).equals(shape.dim(axes.get(axis))), "sizes that agree");
+        }
+        return List.of(type.with(shape));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Joins the operands along an axis. */
+public record Concat(int axis) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        Rules.require(!operands.isEmpty(), "an operand");
+        Dim total = Dim.ZERO;
+        for (TensorType operand : operands) {
+            Rules.requireAxis(axis, operand.rank());
+            total = total.plus(operand.dim(axis));
+        }
+        TensorType type = Rules.common(operands.stream()
+                .map(operand -> operand.with(operand.shape().with(axis, 0)))
+                .toList());
+        return List.of(type.with(type.shape().with(axis, total)));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

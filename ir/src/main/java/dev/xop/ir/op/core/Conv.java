@@ -1,0 +1,37 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.op.Slide;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** A cross-correlation of {@code [batch, spatial..., in]} with a kernel {@code [spatial..., in / groups, out]}, padded with zeros, which accumulates in {@code dtype}. */
+public record Conv(List<Slide> slides, long groups, DType dtype) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        Rules.requireCount(operands, 2);
+        Dot.checkAccumulator(operands, dtype);
+        Shape input = operands.get(0).shape();
+        Shape kernel = operands.get(1).shape();
+        int last = slides.size() + 1;
+        Rules.require(input.rank() == last + 1 && kernel.rank() == last + 1, "a slide for each spatial axis");
+        Rules.require(
+                groups > 0
+                        && input.dim(last).equals(kernel.dim(last - 1).times(groups))
+                        && kernel.size(last) % groups == 0,
+                "channels that divide into groups");
+        Shape shape = input.with(last, kernel.dim(last));
+        for (int axis = 1; axis < last; axis++) {
+            shape = shape.with(axis, slides.get(axis - 1).places(input.dim(axis), kernel.size(axis - 1)));
+        }
+        return List.of(new TensorType(dtype, shape));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

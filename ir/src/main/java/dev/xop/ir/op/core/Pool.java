@@ -1,0 +1,27 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.op.Slide;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Folds each place of a sliding window, which has a size and a slide for every axis. Padding is the combiner's identity. */
+public record Pool(Combiner combiner, Shape window, List<Slide> slides) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        combiner.check(type.dtype());
+        Rules.require(window.rank() == type.rank() && slides.size() == type.rank(), "a size and a slide for each axis");
+        return List.of(type.with(new Shape(window.axes().stream()
+                .map(axis -> slides.get(axis).places(type.dim(axis), window.size(axis)))
+                .toList())));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

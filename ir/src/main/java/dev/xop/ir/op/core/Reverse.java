@@ -1,0 +1,20 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Flips axes. */
+public record Reverse(List<Integer> axes) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        Rules.requireDistinctAxes(axes, Rules.only(operands).rank());
+        return operands;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

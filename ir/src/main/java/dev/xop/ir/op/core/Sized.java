@@ -1,0 +1,18 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** An op whose attributes hold dynamic sizes, with those sizes also given as its last {@code count} operands, since StableHLO has no names for them. It means what {@code op} means. */
+public record Sized(CoreOp op, int count) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        return op.infer(operands.subList(0, operands.size() - count));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

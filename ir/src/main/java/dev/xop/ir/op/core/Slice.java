@@ -1,0 +1,30 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Picks a range of each axis. */
+public record Slice(List<Range> ranges) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        Rules.require(ranges.size() == type.rank(), "a range for each axis");
+        for (int axis = 0; axis < type.rank(); axis++) {
+            Rules.requireAtMost(Dim.ZERO, ranges.get(axis).start(), "ranges within the operand");
+            Rules.requireAtMost(ranges.get(axis).limit(), type.dim(axis), "ranges within the operand");
+        }
+        Shape shape = new Shape(ranges.stream().map(Range::size).toList());
+        Rules.requireSizes(shape);
+        return List.of(type.with(shape));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

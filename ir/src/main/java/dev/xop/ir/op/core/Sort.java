@@ -1,0 +1,33 @@
+package dev.xop.ir.op.core;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Sorts several tensors together along an axis. {@code before} takes a scalar from each, then another from each, and says whether the first lot comes strictly first. It is stable on XLA; where a consumer is not, ties are broken in {@code before}. */
+public record Sort(int axis, Graph before) implements CoreOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        Rules.requireAxis(axis, Rules.commonShape(operands).rank());
+        Rules.requireComparator(before, operands);
+        return operands;
+    }
+
+    @Override
+    public List<Graph> regions() {
+        return List.of(before);
+    }
+
+    @Override
+    public Op withRegions(List<Graph> regions) {
+        return new Sort(axis, regions.get(0));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

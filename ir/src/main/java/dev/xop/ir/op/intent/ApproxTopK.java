@@ -1,0 +1,23 @@
+package dev.xop.ir.op.intent;
+
+import dev.xop.ir.op.Approximation;
+import dev.xop.ir.op.Binning;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+import java.util.Optional;
+
+/** Most of {@link TopK}. The exact top {@link Approximation#resultSize} are a right answer, and the one meant unless sizing has recorded a plan. */
+public record ApproxTopK(int axis, boolean largest, Approximation request, Optional<Binning> plan) implements IntentOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        return Rules.valuesAndIndices(type, axis, request.resultShape(type.shape(), axis));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -1,0 +1,24 @@
+package dev.xop.ir.op.intent;
+
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** An inclusive scan along an axis, in the operand's element type. */
+public record Cumulative(Combiner combiner, int axis, boolean reverse) implements IntentOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        combiner.check(type.dtype());
+        Rules.requireAxis(axis, type.rank());
+        Rules.require(type.dim(axis).isConstant(), "a static axis");
+        return operands;
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}

@@ -1,0 +1,23 @@
+package dev.xop.ir.op.intent;
+
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Rules;
+import dev.xop.ir.type.TensorType;
+import java.util.List;
+
+/** Folds axes with a named combiner, in the operand's element type. An empty one gives the identity. */
+public record Reduction(Combiner combiner, List<Integer> axes) implements IntentOp {
+
+    @Override
+    public List<TensorType> infer(List<TensorType> operands) {
+        TensorType type = Rules.only(operands);
+        combiner.check(type.dtype());
+        Rules.requireAscendingAxes(axes, type.rank());
+        return List.of(type.with(type.shape().without(axes)));
+    }
+
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+        return visitor.visit(this);
+    }
+}
