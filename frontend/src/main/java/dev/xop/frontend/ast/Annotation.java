@@ -1,0 +1,22 @@
+package dev.xop.frontend.ast;
+
+import dev.xop.ir.source.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A written type, such as {@code f32[..., N over chips, 2 * D]}; a scalar has no axes. */
+public record Annotation(Span span, Name element, List<Axis> axes) {
+    /** @param size null for {@code ...} */
+    public record Axis(
+            Span span, @Nullable Expr size, @Nullable Name mesh) {}
+
+    /** Whether it starts with {@code ...}, the only place where the parser lets that stand. */
+    public boolean hasLeadingAxes() {
+        return !axes.isEmpty() && axes.get(0).size() == null;
+    }
+
+    /** The axes after the {@code ...}, or all of them. */
+    public List<Axis> sizedAxes() {
+        return hasLeadingAxes() ? axes.subList(1, axes.size()) : axes;
+    }
+}

@@ -1,0 +1,176 @@
+package dev.xop.frontend.syntax;
+
+import dev.xop.frontend.ast.Annotation;
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Expr;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.ast.Target;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.grammar.XopLexer;
+import dev.xop.grammar.XopParser;
+import dev.xop.ir.source.Span;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Makes the syntax tree from ANTLR's, and reports the mistakes of form that the grammar lets through. It is handed
+ * each statement as soon as that is parsed, so that the far larger parse tree of a whole file never exists.
+ */
+final class AstBuilder {
+    private final Scanner scanner;
+    private final List<Diagnostic> errors;
+    private final ExpressionBuilder expressions;
+    private final Map<XopParser.BlockContext, List<Statement>> blocks = new HashMap<>();
+    private final List<Declaration> declarations = new ArrayList<>();
+
+    AstBuilder(Scanner scanner, List<Diagnostic> errors) {
+        this.scanner = scanner;
+        this.errors = errors;
+        this.expressions = new ExpressionBuilder(scanner, errors);
+    }
+
+    List<Declaration> declarations() {
+        return List.copyOf(declarations);
+    }
+
+    Expr expression(XopParser.ExpressionContext rule) {
+        return expressions.build(rule);
+    }
+
+    void add(XopParser.DeclarationContext rule) {
+        declarations.add(declaration(rule));
+    }
+
+    void add(XopParser.BlockContext block, XopParser.StatementContext rule) {
+        Statement statement = statement(rule);
+        blocks.computeIfAbsent(block, unused -> new ArrayList<>()).add(statement);
+    }
+
+    private Declaration declaration(XopParser.DeclarationContext rule) {
+        Span span = expressions.span(rule);
+        if (rule instanceof XopParser.FunctionContext function) {
+            return function(span, function);
+        } else if (rule instanceof XopParser.ConstantContext constant) {
+            return new Declaration.Constant(
+                    span, expressions.name(constant.name()), expressions.build(constant.expressions()));
+        } else if (rule instanceof XopParser.MeshContext mesh) {
+            return new Declaration.Mesh(span, expressions.name(mesh.name()), expression(mesh.expression()));
+        } else if (rule instanceof XopParser.TestContext test) {
+            Token title = test.STRING().getSymbol();
+            return new Declaration.Test(scanner.span(rule.getStart(), title), string(title), block(test.block()));
+        }
+        return new Declaration.Import(scanner.span(rule.getStop()), string(rule.getStop()));
+    }
+
+    private String string(Token token) {
+        return expressions.literal(token).value() instanceof String text ? text : "";
+    }
+
+    private Declaration function(Span span, XopParser.FunctionContext rule) {
+        List<Declaration.Parameter> parameters = new ArrayList<>();
+        for (XopParser.ParameterContext parameter : rule.parameter()) {
+            parameters.add(new Declaration.Parameter(
+                    expressions.name(parameter.name()),
+                    parameter.inout != null,
+                    parameter.type() == null ? null : annotation(parameter.type()),
+                    expressions.optional(parameter.expression())));
+        }
+        expressions.requireDistinct(
+                parameters.stream().map(Declaration.Parameter::name).toList(), "parameters");
+        List<Declaration.Result> results = new ArrayList<>();
+        if (rule.results() != null) {
+            for (XopParser.ResultContext result : rule.results().result()) {
+                Name name = result.name() == null ? null : expressions.name(result.name());
+                results.add(new Declaration.Result(name, annotation(result.type())));
+            }
+        }
+        List<Statement> body;
+        if (rule.body().block() != null) {
+            body = block(rule.body().block());
+        } else {
+            Expr value = expressions.build(rule.body().expressions());
+            body = List.of(new Statement.Return(value.span(), value));
+        }
+        boolean isOp = rule.kind.getType() == XopLexer.OP;
+        return new Declaration.Function(
+                span, isOp, expressions.name(rule.name()), List.copyOf(parameters), List.copyOf(results), body);
+    }
+
+    private Annotation annotation(XopParser.TypeContext rule) {
+        List<Annotation.Axis> axes = new ArrayList<>();
+        for (XopParser.SizeContext size : rule.size()) {
+            Span span = expressions.span(size);
+            if (size.expression() == null && !axes.isEmpty()) {
+                errors.add(Diagnostic.of(
+                        ErrorKind.BAD_ANNOTATION, span, "`...` stands for leading axes, so it must come first"));
+            } else {
+                Name mesh = size.name() == null ? null : expressions.name(size.name());
+                axes.add(new Annotation.Axis(span, expressions.optional(size.expression()), mesh));
+            }
+        }
+        return new Annotation(expressions.span(rule), expressions.name(rule.name()), List.copyOf(axes));
+    }
+
+    private List<Statement> block(XopParser.BlockContext rule) {
+        List<Statement> statements = blocks.remove(rule);
+        return statements == null ? List.of() : List.copyOf(statements);
+    }
+
+    private Statement statement(XopParser.StatementContext rule) {
+        Span span = expressions.span(rule);
+        if (rule instanceof XopParser.AssignmentContext assignment) {
+            return assignment(span, assignment);
+        } else if (rule instanceof XopParser.ReturnContext returns) {
+            return new Statement.Return(span, expressions.optional(returns.expressions()));
+        } else if (rule instanceof XopParser.IfContext branch) {
+            return branches(span, branch.branches());
+        } else if (rule instanceof XopParser.ForContext loop) {
+            return new Statement.For(
+                    span,
+                    expressions.target(loop.targets()),
+                    expressions.build(loop.expressions()),
+                    block(loop.block()));
+        } else if (rule instanceof XopParser.WhileContext loop) {
+            return new Statement.While(span, expression(loop.expression()), block(loop.block()));
+        } else if (rule instanceof XopParser.AssertContext asserts) {
+            return new Statement.Assert(
+                    span, expression(asserts.expression(0)), expressions.optional(asserts.expression(1)));
+        }
+        return new Statement.Expect(span, expression(((XopParser.ExpectContext) rule).expression()));
+    }
+
+    private Statement assignment(Span span, XopParser.AssignmentContext rule) {
+        Target target = expressions.target(rule.targets());
+        String operator = null;
+        if (rule.operator.getType() == XopLexer.UPDATE) {
+            String written = rule.operator.getText();
+            if (target instanceof Target.Unpack) {
+                errors.add(Diagnostic.of(
+                        ErrorKind.SYNTAX, target.span(), "`" + written + "` updates one variable at a time"));
+            } else {
+                operator = written.substring(0, written.length() - 1);
+            }
+        }
+        return new Statement.Assign(span, target, operator, expressions.build(rule.expressions()));
+    }
+
+    private Statement branches(Span span, XopParser.BranchesContext rule) {
+        List<XopParser.ExpressionContext> conditions = rule.expression();
+        List<XopParser.BlockContext> bodies = rule.block();
+        if (conditions.size() > SyntaxLimits.CHAIN_LENGTH) {
+            throw SyntaxLimits.exceeded(span, "this `if` has more than %,d branches", SyntaxLimits.CHAIN_LENGTH);
+        }
+        List<Statement> rest = bodies.size() > conditions.size() ? block(bodies.get(conditions.size())) : List.of();
+        for (int i = conditions.size() - 1; i >= 0; i--) {
+            Expr condition = expression(conditions.get(i));
+            Span from = i == 0 ? span : condition.span().through(span);
+            rest = List.of(new Statement.If(from, condition, block(bodies.get(i)), rest));
+        }
+        return rest.get(0);
+    }
+}
