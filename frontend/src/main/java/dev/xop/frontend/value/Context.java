@@ -1,0 +1,21 @@
+package dev.xop.frontend.value;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.tensor.Tensor;
+import java.util.function.Supplier;
+
+/** What operators and builtins need from the evaluator. */
+public interface Context {
+    /** The builder of the innermost region, placed at the expression being evaluated. */
+    Builder builder();
+
+    /** Runs {@code body} with {@code inner} as the builder, so that the functions it calls add their nodes there. */
+    <T> T within(Builder inner, Supplier<T> body);
+
+    /** Reads an array file from beside the source that holds {@code span}, or throws a {@link CompileError}. */
+    Tensor load(String path, Span span);
+
+    /** Whether the expression runs in a test block, rather than in an op. */
+    boolean inTest();
+}
