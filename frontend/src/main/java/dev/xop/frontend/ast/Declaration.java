@@ -8,6 +8,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Declaration {
     Span span();
 
+    /** The statements of an op, def or test. */
+    default List<Statement> body() {
+        return List.of();
+    }
+
     /** A declaration that other code refers to by name. */
     sealed interface Named extends Declaration {
         Name name();

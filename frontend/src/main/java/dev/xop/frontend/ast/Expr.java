@@ -44,6 +44,10 @@ public sealed interface Expr {
     }
 
     record Variable(Span span, String name) implements Expr {
+        public Name asName() {
+            return new Name(span, name);
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.variable(this);

@@ -1,7 +1,13 @@
 package dev.xop.frontend.ast;
 
 import dev.xop.ir.source.Span;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A statement. */
@@ -9,6 +15,42 @@ public sealed interface Statement {
     Span span();
 
     <R> R accept(Visitor<R> visitor);
+
+    /** Visits the statements of a block and of all blocks within it, in the order of the text. */
+    static void walk(List<Statement> block, Consumer<Statement> visit) {
+        for (Statement statement : block) {
+            visit.accept(statement);
+            if (statement instanceof If branch) {
+                walk(branch.then(), visit);
+                walk(branch.otherwise(), visit);
+            } else if (statement instanceof For loop) {
+                walk(loop.body(), visit);
+            } else if (statement instanceof While loop) {
+                walk(loop.body(), visit);
+            }
+        }
+    }
+
+    /** The first binding of each variable that this statement, or one within it, may bind. */
+    default Collection<Name> boundNames() {
+        Map<String, Name> names = new LinkedHashMap<>();
+        walk(List.of(this), statement -> {
+            Target target = statement instanceof Assign assign
+                    ? assign.target()
+                    : statement instanceof For loop ? loop.target() : null;
+            if (target != null) {
+                target.names().forEach(name -> names.putIfAbsent(name.text(), name));
+            }
+        });
+        return names.values();
+    }
+
+    /** Whether a statement of a block, or one within it, passes a test. */
+    static boolean any(List<Statement> block, Predicate<Statement> test) {
+        List<Statement> all = new ArrayList<>();
+        walk(block, all::add);
+        return all.stream().anyMatch(test);
+    }
 
     /** One method for each kind of statement. */
     interface Visitor<R> {

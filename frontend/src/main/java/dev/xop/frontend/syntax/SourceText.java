@@ -7,10 +7,12 @@ import dev.xop.ir.source.Span;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.regex.Pattern;
 
 /** Turns the bytes of a file into its text. */
 public final class SourceText {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
+    private static final Pattern LONE_CARRIAGE_RETURN = Pattern.compile("\r(?!\n)");
 
     private SourceText() {}
 
@@ -25,7 +27,7 @@ public final class SourceText {
                 .newDecoder()
                 .decode(ByteBuffer.wrap(bytes), decoded, true)
                 .isError();
-        String text = decoded.flip().toString();
+        String text = LONE_CARRIAGE_RETURN.matcher(decoded.flip().toString()).replaceAll("\n");
         SourceFile file = new SourceFile(path, text.startsWith(BYTE_ORDER_MARK) ? text.substring(1) : text);
         if (malformed) {
             int end = file.text().length();

@@ -1,0 +1,2 @@
+/** The one style of {@code xop fmt}. */
+package dev.xop.frontend.format;

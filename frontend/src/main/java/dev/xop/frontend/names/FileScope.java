@@ -1,0 +1,103 @@
+package dev.xop.frontend.names;
+
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.ir.source.SourceFile;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A parsed file and the declarations visible in it: its own, then those of the files that it imports directly. */
+public final class FileScope {
+    /** A declaration, with the scope in which its names resolve. */
+    public record Entry(Declaration.Named declaration, FileScope scope) {}
+
+    private final Path path;
+    private final SourceFile file;
+    private final List<Declaration> declarations;
+    private final Map<String, Entry> own = new HashMap<>();
+    private final Set<FileScope> imports = new LinkedHashSet<>();
+
+    FileScope(Path path, SourceFile file, List<Declaration> declarations, Consumer<Diagnostic> errors) {
+        this.path = path;
+        this.file = file;
+        this.declarations = declarations;
+        for (Declaration.Named declaration : all(Declaration.Named.class)) {
+            Name name = declaration.name();
+            Entry first = own.putIfAbsent(name.text(), new Entry(declaration, this));
+            if (first != null) {
+                errors.accept(
+                        Diagnostic.of(ErrorKind.DUPLICATE_NAME, name.span(), "`" + name.text() + "` is declared twice")
+                                .withLabel(first.declaration().name().span(), "first declared here")
+                                .withHelp("rename one of them"));
+            }
+        }
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    public SourceFile file() {
+        return file;
+    }
+
+    /** This file's declarations of one kind, in order. */
+    public <T extends Declaration> List<T> all(Class<T> kind) {
+        return declarations.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    void addImport(FileScope imported) {
+        imports.add(imported);
+    }
+
+    /** The declaration that a name used in this file means; throws {@link CompileError} if two imports have one. */
+    public @Nullable Entry find(Name use) {
+        Entry found = own.get(use.text());
+        if (found != null) {
+            return found;
+        }
+        for (FileScope imported : imports) {
+            Entry entry = imported.own.get(use.text());
+            if (found == null) {
+                found = entry;
+            } else if (entry != null
+                    && !entry.scope().file.text().equals(found.scope().file.text())) {
+                // Equal texts are one file, reached through a link.
+                throw new CompileError(
+                                ErrorKind.DUPLICATE_NAME, use.span(), "two imported files declare `" + use.text() + "`")
+                        .label(found.declaration().name().span(), "declared here")
+                        .label(entry.declaration().name().span(), "and here")
+                        .help("rename one of them");
+            }
+        }
+        return found;
+    }
+
+    /** Every name that {@link #find} knows. */
+    public Set<String> visibleNames() {
+        Set<String> names = new TreeSet<>(own.keySet());
+        imports.forEach(imported -> names.addAll(imported.own.keySet()));
+        return names;
+    }
+
+    /** A declaration that an import can see, though this file cannot. */
+    Optional<Entry> hiddenBehindImport(String name) {
+        return imports.stream()
+                .flatMap(imported -> imported.imports.stream())
+                .map(indirect -> indirect.own.get(name))
+                .filter(Objects::nonNull)
+                .findFirst();
+    }
+}

@@ -1,0 +1,185 @@
+package dev.xop.frontend.names;
+
+import dev.xop.frontend.Loader;
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.syntax.Parser;
+import dev.xop.frontend.syntax.SourceText;
+import dev.xop.ir.source.SourceFile;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.tensor.Tensor;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A main file and everything that it reads. Each file is read once, so imports may form cycles. */
+public final class Sources {
+    private static final int MOST_FILES = 10_000;
+
+    private final Loader loader;
+    private final List<Path> includes;
+    private final Map<Path, FileScope> scopes = new HashMap<>();
+    private final Deque<FileScope> unlinked = new ArrayDeque<>();
+    private final Map<Path, Tensor> arrays = new HashMap<>();
+    private final Set<Path> read = new LinkedHashSet<>();
+    private final List<Diagnostic> errors = new ArrayList<>();
+    private final FileScope main;
+    private boolean whole = true;
+
+    public Sources(Path path, Loader loader, List<Path> includes) {
+        this.loader = loader;
+        this.includes = includes;
+        this.main = openMain(path);
+        while (!unlinked.isEmpty()) {
+            FileScope scope = unlinked.remove();
+            for (Declaration.Import declaration : scope.all(Declaration.Import.class)) {
+                try {
+                    scope.addImport(find(scope, declaration));
+                } catch (CompileError e) {
+                    fail(e.diagnostic());
+                }
+            }
+        }
+    }
+
+    public FileScope main() {
+        return main;
+    }
+
+    public List<Diagnostic> errors() {
+        return List.copyOf(errors);
+    }
+
+    /** Whether every file was found and parsed. If not, any further error might only be a consequence. */
+    public boolean isWhole() {
+        return whole;
+    }
+
+    /** The sources and arrays read so far, the main file first. */
+    public List<Path> filesRead() {
+        return List.copyOf(read);
+    }
+
+    /** The array that {@code load(name)} means in a file. */
+    public Tensor array(FileScope scope, String name, Span span) {
+        Path path = scope.path().resolveSibling(path(scope, name, span)).normalize();
+        Tensor array = arrays.get(path);
+        if (array == null) {
+            try {
+                array = loader.readArray(path);
+            } catch (IOException e) {
+                throw unreadable(span, path, e);
+            }
+            arrays.put(path, array);
+            read.add(path);
+        }
+        return array;
+    }
+
+    private FileScope openMain(Path path) {
+        try {
+            return open(path);
+        } catch (IOException e) {
+            fail(unreadable(SourceText.start(path.toString()), path, e).diagnostic());
+            return new FileScope(path, new SourceFile(path.toString(), ""), List.of(), errors::add);
+        }
+    }
+
+    private FileScope find(FileScope importer, Declaration.Import declaration) {
+        Span span = declaration.span();
+        if (scopes.size() >= MOST_FILES) {
+            throw new CompileError(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    span,
+                    String.format(Locale.ROOT, "the program imports more than %,d files", MOST_FILES));
+        }
+        Path relative = path(importer, declaration.path(), span);
+        List<Path> candidates = Stream.concat(
+                        Stream.of(importer.path().resolveSibling(relative)),
+                        includes.stream().map(folder -> folder.resolve(relative)))
+                .map(Path::normalize)
+                .distinct()
+                .toList();
+        for (Path candidate : candidates) {
+            try {
+                return open(candidate);
+            } catch (NoSuchFileException absent) {
+                continue;
+            } catch (IOException e) {
+                throw unreadable(span, candidate, e);
+            }
+        }
+        throw new CompileError(ErrorKind.IMPORT_NOT_FOUND, span, "cannot find " + span.text())
+                .note("looked for " + candidates.stream().map(Path::toString).collect(Collectors.joining(", ")))
+                .help(
+                        declaration.path().endsWith(".xop")
+                                ? "name its folder with `-I DIR`"
+                                : "write the whole file name, with `.xop`");
+    }
+
+    private FileScope open(Path path) throws IOException {
+        Path identity = path.toAbsolutePath().normalize();
+        FileScope scope = scopes.get(identity);
+        if (scope == null) {
+            scope = parse(path, loader.read(path));
+            scopes.put(identity, scope);
+            read.add(path);
+            unlinked.add(scope);
+        }
+        return scope;
+    }
+
+    private FileScope parse(Path path, byte[] bytes) {
+        try {
+            SourceFile file = SourceText.decode(path.toString(), bytes);
+            Parser.Parsed parsed = Parser.parse(file);
+            parsed.errors().forEach(this::fail);
+            return new FileScope(path, file, parsed.declarations(), errors::add);
+        } catch (CompileError e) {
+            fail(e.diagnostic());
+            return new FileScope(path, e.diagnostic().span().file(), List.of(), errors::add);
+        }
+    }
+
+    private void fail(Diagnostic error) {
+        errors.add(error);
+        whole = false;
+    }
+
+    private static Path path(FileScope scope, String text, Span span) {
+        try {
+            return scope.path().getFileSystem().getPath(text);
+        } catch (InvalidPathException e) {
+            throw new CompileError(ErrorKind.UNREADABLE_FILE, span, "this is not a path here: " + e.getReason());
+        }
+    }
+
+    /** The error for a file that a loader failed on. */
+    public static CompileError unreadable(Span span, Path path, IOException failure) {
+        String reason;
+        if (failure instanceof NoSuchFileException) {
+            reason = "no such file";
+        } else if (failure instanceof AccessDeniedException) {
+            reason = "permission denied";
+        } else {
+            reason = failure instanceof FileSystemException named ? named.getReason() : failure.getMessage();
+        }
+        return new CompileError(ErrorKind.UNREADABLE_FILE, span, "cannot read " + path + ": " + reason);
+    }
+}
