@@ -1,0 +1,85 @@
+package dev.xop.ir.interpreter;
+
+import dev.xop.ir.interpreter.kernel.Elementwise;
+import dev.xop.ir.interpreter.kernel.Folds;
+import dev.xop.ir.interpreter.kernel.Indexed;
+import dev.xop.ir.interpreter.kernel.Selection;
+import dev.xop.ir.op.Binning;
+import dev.xop.ir.op.intent.ApproxTopK;
+import dev.xop.ir.op.intent.ApproxTopKBy;
+import dev.xop.ir.op.intent.ArgBest;
+import dev.xop.ir.op.intent.Cumulative;
+import dev.xop.ir.op.intent.IntentOp;
+import dev.xop.ir.op.intent.NonZero;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.ir.op.intent.SizeOf;
+import dev.xop.ir.op.intent.Sorted;
+import dev.xop.ir.op.intent.TopK;
+import dev.xop.ir.op.intent.TopKeys;
+import dev.xop.ir.tensor.Tensor;
+import java.util.List;
+import java.util.Optional;
+
+/** Intent ops, by their plainest definitions. */
+record IntentOps(Step step) implements IntentOp.Visitor<List<Tensor>> {
+    @Override
+    public List<Tensor> visit(Reduction op) {
+        return List.of(Folds.reduce(x(), op.combiner(), op.axes()));
+    }
+
+    @Override
+    public List<Tensor> visit(ArgBest op) {
+        long[] lengths = new long[x().shape().rank()];
+        lengths[op.axis()] = 1;
+        step.requireLengths(lengths);
+        return Selection.argBest(x(), op.axis(), op.largest());
+    }
+
+    @Override
+    public List<Tensor> visit(Cumulative op) {
+        return List.of(Folds.scan(x(), op.combiner(), op.axis(), op.reverse()));
+    }
+
+    @Override
+    public List<Tensor> visit(Sorted op) {
+        return selection(op.axis(), Optional.empty()).of(x(), op.descending());
+    }
+
+    @Override
+    public List<Tensor> visit(TopK op) {
+        return selection(op.axis(), Optional.empty()).of(x(), op.largest());
+    }
+
+    @Override
+    public List<Tensor> visit(ApproxTopK op) {
+        return selection(op.axis(), op.plan()).of(x(), op.largest());
+    }
+
+    @Override
+    public List<Tensor> visit(ApproxTopKBy op) {
+        return selection(op.axis(), op.plan()).by(step.inputs(), ScalarRegion.of(op.better(), step.execution()));
+    }
+
+    @Override
+    public List<Tensor> visit(NonZero op) {
+        return Indexed.nonZero(x(), step.type());
+    }
+
+    @Override
+    public List<Tensor> visit(SizeOf op) {
+        return List.of(Elementwise.filled(step.type(), step.execution().sizes().resolve(op.size())));
+    }
+
+    @Override
+    public List<Tensor> visit(TopKeys op) {
+        return selection(x().shape().rank() - 1, Optional.empty()).of(x(), true);
+    }
+
+    private Tensor x() {
+        return step.operand(0);
+    }
+
+    private Selection selection(int axis, Optional<Binning> plan) {
+        return new Selection(axis, step.shape().size(axis), plan);
+    }
+}
