@@ -3,7 +3,6 @@ package dev.xop.ir.interpreter;
 import dev.xop.ir.interpreter.kernel.Movement;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.tensor.Tensor;
-import dev.xop.ir.type.DType;
 import dev.xop.ir.type.TensorType;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -11,9 +10,6 @@ import java.util.Objects;
 
 /** Counts the holders of each tensor's storage, which tells how much is in use and which storage may be overwritten. */
 final class Memory {
-    /** The longest array that every JVM can make. */
-    private static final long MAX_ELEMENTS = Integer.MAX_VALUE - 8;
-
     private final long limit;
     private final IdentityHashMap<Object, int[]> holders = new IdentityHashMap<>();
     private long used;
@@ -28,7 +24,7 @@ final class Memory {
 
     void hold(Tensor tensor) {
         if (holders.computeIfAbsent(storage(tensor), storage -> new int[1])[0]++ == 0) {
-            used += bytes(tensor.dtype(), tensor.size());
+            used += Tensor.storageBytes(tensor.dtype(), tensor.size());
         }
     }
 
@@ -46,7 +42,7 @@ final class Memory {
     void release(Tensor tensor) {
         if (--Objects.requireNonNull(holders.get(storage(tensor)))[0] == 0) {
             holders.remove(storage(tensor));
-            used -= bytes(tensor.dtype(), tensor.size());
+            used -= Tensor.storageBytes(tensor.dtype(), tensor.size());
         }
     }
 
@@ -63,12 +59,12 @@ final class Memory {
         long needed = used;
         for (TensorType type : types) {
             long elements = type.shape().elements().constant();
-            if (elements > MAX_ELEMENTS) {
+            if (elements > Tensor.MAX_SIZE) {
                 throw new RunException(
                         span,
-                        "the builtin backend cannot hold " + type + ": its limit is " + MAX_ELEMENTS + " elements");
+                        "the builtin backend cannot hold " + type + ": its limit is " + Tensor.MAX_SIZE + " elements");
             }
-            needed += bytes(type.dtype(), elements);
+            needed += Tensor.storageBytes(type.dtype(), elements);
             if (needed > limit) {
                 throw new RunException(
                         span,
@@ -80,10 +76,6 @@ final class Memory {
 
     private static String megabytes(long bytes) {
         return (bytes + 999_999) / 1_000_000 + " MB";
-    }
-
-    private static long bytes(DType dtype, long elements) {
-        return elements * Math.max(Integer.BYTES, dtype.bytes());
     }
 
     private static Object storage(Tensor tensor) {

@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * it, and nobody changes it once it is shared. Two are equal if their types and bits are.
  */
 public final class Tensor {
+    /** The most elements: the longest array that every JVM can make. */
+    public static final int MAX_SIZE = Integer.MAX_VALUE - 8;
+
     private static final int[] NO_INTS = {};
     private static final long[] NO_LONGS = {};
 
@@ -51,6 +54,11 @@ public final class Tensor {
 
     public static Tensor of(DType dtype, Shape shape, double... values) {
         return generate(new TensorType(dtype, shape), i -> Words.ofDouble(dtype, values[i]));
+    }
+
+    /** The memory that a tensor of that many elements takes. */
+    public static long storageBytes(DType dtype, long size) {
+        return size * Math.max(Integer.BYTES, dtype.bytes());
     }
 
     public TensorType type() {

@@ -1,0 +1,64 @@
+package dev.xop.ir.tensor.npy;
+
+import dev.xop.ir.tensor.Tensor;
+import dev.xop.ir.tensor.Words;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.TensorType;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A tensor's elements as they lie in memory: row-major, each in its own number of bytes. */
+public final class RawElements {
+    private static final int CHUNK_ELEMENTS = 1 << 13;
+
+    private RawElements() {}
+
+    /** Throws {@link java.io.EOFException} if the stream ends first. */
+    public static Tensor read(InputStream in, TensorType type, ByteOrder order) throws IOException {
+        Tensor tensor = Tensor.zeros(type);
+        DType dtype = type.dtype();
+        ByteBuffer chunk = chunkFor(tensor).order(order);
+        for (int done = 0; done < tensor.size(); ) {
+            int count = Math.min(CHUNK_ELEMENTS, tensor.size() - done);
+            new DataInputStream(in).readFully(chunk.clear().array(), 0, count * dtype.bytes());
+            for (int end = done + count; done < end; done++) {
+                long bits = switch (dtype.bytes()) {
+                    case Byte.BYTES -> chunk.get();
+                    case Short.BYTES -> chunk.getShort();
+                    case Integer.BYTES -> chunk.getInt();
+                    default -> chunk.getLong();
+                };
+                tensor.set(done, Words.ofBits(dtype, bits));
+            }
+        }
+        return tensor;
+    }
+
+    /** Writes little-endian. */
+    public static void write(OutputStream out, Tensor tensor) throws IOException {
+        DType dtype = tensor.dtype();
+        ByteBuffer chunk = chunkFor(tensor).order(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < tensor.size(); i++) {
+            long bits = dtype.bits() == Short.SIZE ? Words.toBits(dtype, tensor.word(i)) : tensor.word(i);
+            switch (dtype.bytes()) {
+                case Byte.BYTES -> chunk.put((byte) bits);
+                case Short.BYTES -> chunk.putShort((short) bits);
+                case Integer.BYTES -> chunk.putInt((int) bits);
+                default -> chunk.putLong(bits);
+            }
+            if (!chunk.hasRemaining() || i == tensor.size() - 1) {
+                out.write(chunk.array(), 0, chunk.position());
+                chunk.clear();
+            }
+        }
+    }
+
+    private static ByteBuffer chunkFor(Tensor tensor) {
+        return ByteBuffer.allocate(
+                Math.min(CHUNK_ELEMENTS, tensor.size()) * tensor.dtype().bytes());
+    }
+}

@@ -1,0 +1,96 @@
+"""Reads StableHLO text with jaxlib's MLIR, and readies it for a consumer."""
+
+import io
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from jaxlib import _jax
+from jaxlib.mlir import ir, passmanager
+from jaxlib.mlir._mlir_libs import _jax_mlir_ext
+from jaxlib.mlir.dialects import func, sdy, stablehlo
+
+from .arrays import Array, mlir_type
+
+
+@cache
+def context() -> Any:
+    registry = ir.DialectRegistry()
+    _jax_mlir_ext.register_dialects(registry)
+    created = ir.Context()
+    created.append_dialect_registry(registry)
+    created.load_all_available_dialects()
+    created.enable_multithreading(False)
+    for dialect in (sdy, stablehlo):
+        dialect.register_dialect(created)
+    stablehlo.register_stablehlo_passes()
+    return created
+
+
+def parse(text: str) -> Any:
+    """The module, which has passed StableHLO's own verifier."""
+    return ir.Module.parse(text, context())
+
+
+def bytecode(module: Any) -> bytes:
+    buffer = io.BytesIO()
+    module.operation.write_bytecode(buffer)
+    return buffer.getvalue()
+
+
+def run_passes(module: Any, *passes: str) -> None:
+    pipeline = f"builtin.module({','.join(passes)})"
+    passmanager.PassManager.parse(pipeline, context()).run(module.operation)
+
+
+def operations(module: Any, name: str) -> list[Any]:
+    """Every operation of that name, at any depth."""
+    found = []
+
+    def visit(operation: Any) -> Any:
+        if operation.name == name:
+            found.append(operation)
+        return ir.WalkResult.ADVANCE
+
+    module.operation.walk(visit)
+    return found
+
+
+def main_function(module: Any) -> Any:
+    return next(f for f in module.body if isinstance(f, func.FuncOp) and f.name.value == "main")
+
+
+def argument_types(inputs: Sequence[Array]) -> str:
+    return ",".join(mlir_type(array) for array in inputs)
+
+
+def specialised(text: str, types: str) -> Any:
+    """The module, with each `?` replaced by the size that these argument types give it."""
+    module = parse(text)
+    if all(argument.has_static_shape for argument in main_function(module).type.inputs):
+        return module
+    run_passes(module, f"stablehlo-refine-arguments{{types='{types}'}}")
+    # This also checks the module's assertions on sizes, and removes them.
+    static = _jax.mlir.refine_polymorphic_shapes(bytecode(module), enable_shardy=True)
+    return ir.Module.parse(static, context())
+
+
+def replace_results(main: Any, values: Sequence[Any]) -> None:
+    returned = list(main.entry_block)[-1]
+    with context(), ir.InsertionPoint(returned), returned.location:
+        func.ReturnOp(values)
+        signature = ir.FunctionType.get(main.type.inputs, [value.type for value in values])
+        main.attributes["function_type"] = ir.TypeAttr.get(signature)
+        if "res_attrs" in main.attributes:
+            added = [ir.DictAttr.get({})] * (len(values) - len(main.result_attrs))
+            main.attributes["res_attrs"] = ir.ArrayAttr.get([*main.result_attrs, *added])
+    returned.erase()
+
+
+def allow_exact_top_k(module: Any) -> None:
+    """Lets a CPU run the `ApproxTopK` calls that are meant for a TPU."""
+    for call in operations(module, "stablehlo.custom_call"):
+        if call.attributes["call_target_name"].value == "ApproxTopK":
+            config = {entry.name: entry.attr for entry in call.attributes["mhlo.backend_config"]}
+            config["is_fallback"] = ir.BoolAttr.get(True, context())
+            call.attributes["mhlo.backend_config"] = ir.DictAttr.get(config, context())
