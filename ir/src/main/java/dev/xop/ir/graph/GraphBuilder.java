@@ -101,7 +101,7 @@ public class GraphBuilder {
     }
 
     /** The values as this graph knows them: themselves, or what stands here for those of an enclosing graph. */
-    protected final List<Value> local(List<Value> values) {
+    public final List<Value> local(List<Value> values) {
         Value[] local = new Value[values.size()];
         for (int i = 0; i < local.length; i++) {
             local[i] = local(values.get(i));

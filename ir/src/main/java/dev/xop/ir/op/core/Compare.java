@@ -6,7 +6,7 @@ import dev.xop.ir.type.TensorType;
 import java.util.List;
 
 /** Compares each pair of elements. Only {@code NE} holds of a NaN. */
-public record Compare(Kind kind) implements CoreOp {
+public record Compare(Kind kind) implements Elementwise {
     public enum Kind {
         EQ,
         NE,

@@ -6,7 +6,7 @@ import dev.xop.ir.type.TensorType;
 import java.util.List;
 
 /** Elementwise choice: {@code (condition, ifTrue, ifFalse)}, all of one shape. */
-public record Select() implements CoreOp {
+public record Select() implements Elementwise {
 
     @Override
     public List<TensorType> infer(List<TensorType> operands) {

@@ -6,7 +6,7 @@ import dev.xop.ir.op.Rules;
 import dev.xop.ir.type.TensorType;
 import java.util.List;
 
-/** Sorts several tensors together along an axis. {@code before} takes a scalar from each, then another from each, and says whether the first lot comes strictly first. It is stable on XLA; where a consumer is not, ties are broken in {@code before}. */
+/** Sorts several tensors together along an axis. {@code before} takes a scalar from each, then another from each, and says whether the first lot comes strictly first. It is stable. */
 public record Sort(int axis, Graph before) implements CoreOp {
 
     @Override

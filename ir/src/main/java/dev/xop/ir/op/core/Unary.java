@@ -6,7 +6,7 @@ import dev.xop.ir.type.TensorType;
 import java.util.List;
 
 /** A function of each element. {@code ROUND} takes halves to even. */
-public record Unary(Kind kind) implements CoreOp {
+public record Unary(Kind kind) implements Elementwise {
     public enum Kind {
         NEGATE,
         ABS,

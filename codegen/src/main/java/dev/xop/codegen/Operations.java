@@ -1,0 +1,460 @@
+package dev.xop.codegen;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Approximation;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Edge;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.ApproxTopKCall;
+import dev.xop.ir.op.core.AssertSize;
+import dev.xop.ir.op.core.AxisSize;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Bitcast;
+import dev.xop.ir.op.core.Broadcast;
+import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.Concat;
+import dev.xop.ir.op.core.Constant;
+import dev.xop.ir.op.core.Conv;
+import dev.xop.ir.op.core.Convert;
+import dev.xop.ir.op.core.CoreOp;
+import dev.xop.ir.op.core.Dot;
+import dev.xop.ir.op.core.DynamicSlice;
+import dev.xop.ir.op.core.DynamicUpdateSlice;
+import dev.xop.ir.op.core.Gather;
+import dev.xop.ir.op.core.If;
+import dev.xop.ir.op.core.Iota;
+import dev.xop.ir.op.core.Pad;
+import dev.xop.ir.op.core.Parameter;
+import dev.xop.ir.op.core.PerShard;
+import dev.xop.ir.op.core.Pool;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.op.core.Reshape;
+import dev.xop.ir.op.core.Reverse;
+import dev.xop.ir.op.core.Scatter;
+import dev.xop.ir.op.core.Select;
+import dev.xop.ir.op.core.Sized;
+import dev.xop.ir.op.core.Slice;
+import dev.xop.ir.op.core.Sort;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.op.core.Transpose;
+import dev.xop.ir.op.core.Truncate;
+import dev.xop.ir.op.core.Unary;
+import dev.xop.ir.op.core.While;
+import dev.xop.ir.tensor.Scalar;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.Sharding;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** Describes one node to the template that writes it. */
+final class Operations implements CoreOp.Visitor<Model.Operation> {
+    private final ModuleBuilder module;
+    private final Names names;
+    private final Node node;
+    private final List<Model.Operation> preceding;
+
+    Operations(ModuleBuilder module, Node node, List<Model.Operation> preceding) {
+        this.module = module;
+        this.names = module.names();
+        this.node = node;
+        this.preceding = preceding;
+    }
+
+    @Override
+    public Model.Operation visit(Parameter op) {
+        throw new IllegalArgumentException("a parameter among the nodes");
+    }
+
+    @Override
+    public Model.Operation visit(Splat op) {
+        return operation("constant", Map.of("literal", op.shape().isEmpty() ? "" : Syntax.literal(op.value())));
+    }
+
+    @Override
+    public Model.Operation visit(Constant op) {
+        return operation("constant", Map.of("literal", Syntax.literal(op.value())));
+    }
+
+    @Override
+    public Model.Operation visit(Iota op) {
+        return operation("iota", Map.of("axis", op.axis()));
+    }
+
+    @Override
+    public Model.Operation visit(Unary op) {
+        return operation("elementwise", Map.of("name", Mnemonics.of(op.kind())));
+    }
+
+    @Override
+    public Model.Operation visit(Binary op) {
+        return operation(
+                "elementwise",
+                Map.of("name", Mnemonics.of(op.kind(), node.result().dtype())));
+    }
+
+    @Override
+    public Model.Operation visit(Compare op) {
+        return operation(
+                "compare",
+                Map.of(
+                        "direction",
+                        op.kind(),
+                        "order",
+                        Mnemonics.order(node.operand(0).dtype())));
+    }
+
+    @Override
+    public Model.Operation visit(Select op) {
+        return operation("select", Map.of());
+    }
+
+    @Override
+    public Model.Operation visit(Convert op) {
+        return plain("convert");
+    }
+
+    @Override
+    public Model.Operation visit(Bitcast op) {
+        return plain("bitcast_convert");
+    }
+
+    @Override
+    public Model.Operation visit(Broadcast op) {
+        return alongAxes("broadcast_in_dim", op.axes());
+    }
+
+    @Override
+    public Model.Operation visit(Reshape op) {
+        return plain("reshape");
+    }
+
+    @Override
+    public Model.Operation visit(Transpose op) {
+        return alongAxes("transpose", op.order());
+    }
+
+    @Override
+    public Model.Operation visit(Reverse op) {
+        return alongAxes("reverse", op.axes());
+    }
+
+    @Override
+    public Model.Operation visit(Slice op) {
+        List<Range> ranges = op.ranges();
+        return operation(
+                "slice",
+                Map.of(
+                        "starts",
+                        each(ranges, Range::start),
+                        "limits",
+                        each(ranges, Range::limit),
+                        "strides",
+                        each(ranges, range -> range.stride() == 1 ? "" : ":" + range.stride())));
+    }
+
+    @Override
+    public Model.Operation visit(Pad op) {
+        List<Edge> edges = op.edges();
+        return operation(
+                "pad",
+                Map.of(
+                        "low",
+                        each(edges, Edge::low),
+                        "high",
+                        each(edges, Edge::high),
+                        "interior",
+                        each(edges, Edge::interior)));
+    }
+
+    @Override
+    public Model.Operation visit(Concat op) {
+        return alongAxis("concatenate", op.axis());
+    }
+
+    @Override
+    public Model.Operation visit(DynamicSlice op) {
+        return operation("dynamicSlice", Map.of("window", op.window().dims()));
+    }
+
+    @Override
+    public Model.Operation visit(DynamicUpdateSlice op) {
+        return plain("dynamic_update_slice");
+    }
+
+    @Override
+    public Model.Operation visit(Gather op) {
+        return gather("gather", op, op.window().dims());
+    }
+
+    @Override
+    public Model.Operation visit(Scatter op) {
+        int indexAxis = node.operand(1).rank() - 1;
+        List<Integer> offsets =
+                IntStream.range(indexAxis, node.operand(2).rank()).boxed().toList();
+        return operation(
+                "scatter",
+                node.operands(),
+                Map.of("axes", op.axes(), "offsets", offsets, "indexAxis", indexAxis, "unique", op.unique()),
+                List.of(folding(op.combiner())));
+    }
+
+    @Override
+    public Model.Operation visit(Dot op) {
+        return operation("dot", Map.of("left", op.left(), "right", op.right(), "highest", op.highest()));
+    }
+
+    @Override
+    public Model.Operation visit(Conv op) {
+        List<Integer> spatial = IntStream.range(0, op.slides().size()).boxed().toList();
+        return operation("convolution", Map.of("spatial", spatial, "slides", op.slides(), "groups", op.groups()));
+    }
+
+    @Override
+    public Model.Operation visit(Pool op) {
+        Value init = new Builder().scalar(op.combiner().identity(node.result().dtype()));
+        preceding.add(new Operations(module, init.node(), preceding).visit((Splat) init.op()));
+        return operation(
+                "reduceWindow",
+                List.of(node.operand(0), init),
+                Map.of("window", op.window().dims(), "slides", op.slides()),
+                List.of(folding(Optional.of(op.combiner()))));
+    }
+
+    @Override
+    public Model.Operation visit(Reduce op) {
+        Graph body = op.body();
+        int count = node.results().size();
+        List<String> operands = names.of(node.operands());
+        Map<String, Object> with = new HashMap<>(Map.of(
+                "axes", op.axes(), "inputs", operands.subList(0, count), "inits", operands.subList(count, 2 * count)));
+        Node last = body.results().get(0).node();
+        if (count == 1
+                && last.op() instanceof Binary binary
+                && last.operands().equals(body.parameters())
+                && binary.kind().isCommutative()) {
+            with.put("name", Mnemonics.of(binary.kind(), last.result().dtype()));
+            return operation("shortReduce", with);
+        }
+        List<Model.Port> ports = module.define(body.parameters());
+        with.put(
+                "pairs",
+                IntStream.range(0, count)
+                        .mapToObj(i -> new Model.Pair(List.of(ports.get(i), ports.get(count + i))))
+                        .toList());
+        return operation("reduce", node.operands(), with, List.of(module.block(body, ports)));
+    }
+
+    @Override
+    public Model.Operation visit(Sort op) {
+        return operation("sort", node.operands(), Map.of("axis", op.axis()), List.of(comparator(op.before())));
+    }
+
+    @Override
+    public Model.Operation visit(While op) {
+        List<Value> carried = op.body().parameters();
+        List<Model.Port> ports = module.define(carried);
+        alias(op.condition().parameters(), carried);
+        return operation(
+                "loop",
+                node.ownOperands(),
+                Map.of("carried", names.of(carried)),
+                List.of(region(0, ports), region(1, ports)));
+    }
+
+    @Override
+    public Model.Operation visit(If op) {
+        return operation("branch", node.ownOperands(), Map.of(), List.of(region(0, List.of()), region(1, List.of())));
+    }
+
+    @Override
+    public Model.Operation visit(Truncate op) {
+        return alongAxis("set_dimension_size", op.axis());
+    }
+
+    @Override
+    public Model.Operation visit(ApproxTopKCall op) {
+        Approximation request = op.request();
+        boolean whole = request.totalSize() == node.operand(0).size(op.axis());
+        return operation(
+                "approxTopK",
+                Map.of(
+                        "axis",
+                        op.axis(),
+                        "request",
+                        request,
+                        "recall",
+                        Scalar.of(DType.F32, request.recall()).toString(),
+                        "totalSize",
+                        whole ? -1 : request.totalSize(),
+                        "comparator",
+                        module.function(comparator(op.before()))));
+    }
+
+    @Override
+    public Model.Operation visit(PerShard op) {
+        Map<String, Object> with = Map.of(
+                "inputs",
+                splits(op.inputs(), node.operands()),
+                "outputs",
+                splits(op.outputs(), node.results()),
+                "groups",
+                each(module.mesh(), Model.Group::name));
+        return operation(
+                "manualComputation",
+                node.operands(),
+                with,
+                List.of(region(0, module.define(op.body().parameters()))));
+    }
+
+    @Override
+    public Model.Operation visit(AxisSize op) {
+        return alongAxis("get_dimension_size", op.axis());
+    }
+
+    @Override
+    public Model.Operation visit(Sized sized) {
+        CoreOp op = sized.op();
+        if (op instanceof Broadcast broadcast) {
+            Shape shape = node.operand(0).shape();
+            List<Integer> kept = shape.axes().stream()
+                    .filter(axis -> shape.dim(axis)
+                            .equals(broadcast.shape().dim(broadcast.axes().get(axis))))
+                    .toList();
+            return operation(
+                    "dynamicBroadcast",
+                    Map.of("axes", broadcast.axes(), "kept", kept, "expanding", shape.otherAxes(kept)));
+        }
+        if (op instanceof Iota iota) {
+            return alongAxis("dynamic_iota", iota.axis());
+        }
+        if (op instanceof Gather gather) {
+            return gather("dynamic_gather", gather, List.of());
+        }
+        if (op instanceof Reshape) {
+            return plain("dynamic_reshape");
+        }
+        // A slice, whose starts, limits and strides say everything.
+        List<Value> operands = new ArrayList<>(node.operands());
+        operands.subList(1, operands.size() - sized.count()).clear();
+        return operation("plain", operands, Map.of("name", "real_dynamic_slice"), List.of());
+    }
+
+    @Override
+    public Model.Operation visit(AssertSize op) {
+        names.alias(node.result(), node.operand(0));
+        List<Value> holds = List.of(node.operand(1));
+        return new Model.Operation(
+                "shapeAssertion",
+                List.of(),
+                List.of(),
+                names.of(holds),
+                module.types(holds),
+                Map.of("message", Syntax.quoted(op.message())),
+                List.of(),
+                module.location(node.span()));
+    }
+
+    private Model.Operation gather(String name, Gather op, List<Dim> window) {
+        int indexAxis = node.operand(1).rank() - 1;
+        List<Integer> offsets =
+                IntStream.range(indexAxis, node.result().rank()).boxed().toList();
+        return operation(
+                "gather",
+                Map.of(
+                        "name",
+                        name,
+                        "axes",
+                        op.axes(),
+                        "collapsed",
+                        op.collapsed(),
+                        "offsets",
+                        offsets,
+                        "indexAxis",
+                        indexAxis,
+                        "window",
+                        window));
+    }
+
+    /** One of the node's regions. StableHLO's regions see the values around them, so captures need only names. */
+    private Model.Block region(int index, List<Model.Port> parameters) {
+        Graph graph = node.op().regions().get(index);
+        alias(graph.captures(), node.captured(index));
+        return module.block(graph, parameters);
+    }
+
+    /** StableHLO's comparators take the two scalars of each operand side by side. */
+    private Model.Block comparator(Graph before) {
+        List<Value> parameters = before.parameters();
+        int count = parameters.size() / 2;
+        return module.block(
+                before,
+                module.define(IntStream.range(0, 2 * count)
+                        .mapToObj(i -> parameters.get(i % 2 * count + i / 2))
+                        .toList()));
+    }
+
+    /** The region of a named combiner; without one, it takes the second element. */
+    private Model.Block folding(Optional<Combiner> combiner) {
+        Builder b = new Builder();
+        Value old = b.parameter(node.result().type().element());
+        Value next = b.parameter(old.type());
+        Graph graph = b.build(
+                List.of(combiner.map(named -> b.binary(named.kind(), old, next)).orElse(next)));
+        return module.block(graph, module.define(graph.parameters()));
+    }
+
+    private void alias(List<Value> values, List<Value> others) {
+        for (int i = 0; i < values.size(); i++) {
+            names.alias(values.get(i), others.get(i));
+        }
+    }
+
+    private Model.Operation plain(String name) {
+        return operation("plain", Map.of("name", name));
+    }
+
+    private Model.Operation alongAxis(String name, int axis) {
+        return operation("alongAxis", Map.of("name", name, "axis", axis));
+    }
+
+    private Model.Operation alongAxes(String name, List<Integer> axes) {
+        return operation("alongAxes", Map.of("name", name, "axes", axes));
+    }
+
+    private Model.Operation operation(String template, Map<String, Object> with) {
+        return operation(template, node.operands(), with, List.of());
+    }
+
+    private Model.Operation operation(
+            String template, List<Value> operands, Map<String, Object> with, List<Model.Block> regions) {
+        return new Model.Operation(
+                template,
+                each(node.results(), names::define),
+                module.types(node.results()),
+                names.of(operands),
+                module.types(operands),
+                with,
+                regions,
+                module.location(node.span()));
+    }
+
+    private static List<Model.Split> splits(List<Sharding> shardings, List<Value> values) {
+        return IntStream.range(0, values.size())
+                .mapToObj(i -> Syntax.split(shardings.get(i), values.get(i).shape()))
+                .toList();
+    }
+
+    private static <T, R> List<R> each(List<T> items, Function<T, R> part) {
+        return items.stream().map(part).toList();
+    }
+}

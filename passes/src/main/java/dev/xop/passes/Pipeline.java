@@ -1,0 +1,45 @@
+package dev.xop.passes;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.graph.Verifier;
+import dev.xop.passes.expand.Expand;
+import dev.xop.passes.legalize.Legalize;
+import java.util.List;
+
+/** Optimises a program and lowers it to core ops. */
+public final class Pipeline {
+    /** The passes that a program lowers without. {@code -O0} runs none of them. */
+    public static final List<String> OPTIONAL_PASSES =
+            List.of("simplify", "padding-elimination", "top-k-sizing", "reduction-fusion");
+
+    /** Every pass, in the order of its first run. */
+    public static final List<String> PASSES = List.of(
+            "simplify", "partition", "padding-elimination", "top-k-sizing", "reduction-fusion", "expand", "legalize");
+
+    private static final List<Pass> ORDER = List.of(new Expand(), new Legalize());
+
+    private Pipeline() {}
+
+    /** Throws {@link UnsupportedProgramException} if the target cannot run the program. */
+    public static Program lower(Program program, PipelineOptions options, PassListener listener) {
+        Verifier.verify(program);
+        Program current = program;
+        for (Pass pass : ORDER) {
+            String name = pass.name();
+            if (OPTIONAL_PASSES.contains(name)
+                    && (!options.optimize() || options.disabled().contains(name))) {
+                continue;
+            }
+            Graph body = pass.run(
+                    current.body(),
+                    new PassContext(name, program.signature(), options.target(), options.optimize(), listener));
+            if (!body.equals(current.body())) {
+                current = current.with(body);
+                Verifier.verify(current);
+            }
+            listener.after(name, current);
+        }
+        return current;
+    }
+}

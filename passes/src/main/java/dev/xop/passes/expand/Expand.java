@@ -1,0 +1,35 @@
+package dev.xop.passes.expand;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.op.intent.IntentOp;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.Pass;
+import dev.xop.passes.PassContext;
+import dev.xop.passes.rewrite.Match;
+import dev.xop.passes.rewrite.RuleSet;
+import dev.xop.passes.simplify.RemoveEmpty;
+
+/** Picks an algorithm for each intent op. Named reductions and {@link TopKeys} stay, for later passes. */
+public final class Expand implements Pass {
+    private static final RuleSet RULES = RuleSet.of(
+            new RemoveEmpty(),
+            new ExpandApproxTopK(),
+            new ExpandApproxTopKBy(),
+            new ExpandTopK(),
+            new ExpandArgBest(),
+            new ExpandSorted(),
+            new ExpandCumulative(),
+            new ExpandNonZero());
+
+    @Override
+    public String name() {
+        return "expand";
+    }
+
+    @Override
+    public Graph run(Graph body, PassContext context) {
+        return Match.any(body, op -> op instanceof IntentOp && !(op instanceof Reduction))
+                ? RULES.sweep(body, context)
+                : body;
+    }
+}

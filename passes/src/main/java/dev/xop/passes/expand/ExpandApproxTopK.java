@@ -1,0 +1,67 @@
+package dev.xop.passes.expand;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Approximation;
+import dev.xop.ir.op.Binning;
+import dev.xop.ir.op.core.ApproxTopKCall;
+import dev.xop.ir.op.intent.ApproxTopK;
+import dev.xop.ir.op.intent.TopK;
+import dev.xop.ir.op.intent.TopKeys;
+import dev.xop.ir.tensor.Scalar;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.sizing.NativeCall;
+import java.util.List;
+
+/** An approximate top-k: by its plan, by the target's own op, or else exactly. */
+final class ExpandApproxTopK extends Rule<ApproxTopK> {
+    ExpandApproxTopK() {
+        super(ApproxTopK.class);
+    }
+
+    @Override
+    protected List<Value> apply(ApproxTopK op, Node node, Rewriter b) {
+        Value x = node.operand(0);
+        int axis = op.axis();
+        Order order = Order.selecting(op.largest());
+        if (op.plan().isPresent()) {
+            int last = x.rank() - 1;
+            Value keys = order.keys(b, b.moveAxis(x, axis, last));
+            Value indices = b.moveAxis(binned(b, keys, op.plan().get(), op.request()), last, axis);
+            return List.of(b.takeAlong(x, axis, indices), indices);
+        }
+        if (NativeCall.serves(b.target(), op.request(), x, axis, 1)) {
+            Ranking ranking = Ranking.byKey(b, order);
+            List<Value> indexed = ranking.indexed(List.of(x), axis);
+            Scalar worst = op.largest()
+                    ? Scalar.lowest(x.dtype())
+                    : x.dtype().isFloat() ? Scalar.of(x.dtype(), Double.NaN) : Scalar.highest(x.dtype());
+            List<Value> inits = ranking.indexedInits(List.of(b.scalar(worst)), indexed);
+            return b.addAll(
+                    new ApproxTopKCall(axis, op.request(), ranking.comparator(indexed)), Lists.join(indexed, inits));
+        }
+        long count = node.result().size(axis);
+        if (!op.request().aggregate() && count == x.size(axis)) {
+            return List.of(x, b.iota(node.results().get(1).dtype(), x.shape(), axis));
+        }
+        return b.addAll(new TopK(axis, count, op.largest()), List.of(x));
+    }
+
+    private static Value binned(Builder b, Value keys, Binning plan, Approximation request) {
+        int axis = keys.rank() - 1;
+        List<Value> candidates = Bins.candidates(b, keys, plan);
+        if (!request.aggregate()) {
+            return candidates.get(1);
+        }
+        List<Value> best = b.addAll(new TopK(axis, request.k(), true), List.of(candidates.get(0)));
+        // Candidates lie in the order of their bins, so ties among the winners must be put in the order of their
+        // indices.
+        List<Value> byIndex = Ascending.of(b, b.takeAlong(candidates.get(1), axis, best.get(1)));
+        Value order = b.addAll(new TopKeys(request.k()), List.of(b.takeAlong(best.get(0), axis, byIndex.get(1))))
+                .get(1);
+        return b.takeAlong(byIndex.get(0), axis, order);
+    }
+}

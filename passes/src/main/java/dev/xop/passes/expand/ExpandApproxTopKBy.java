@@ -1,0 +1,54 @@
+package dev.xop.passes.expand;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.ApproxTopKCall;
+import dev.xop.ir.op.core.Sort;
+import dev.xop.ir.op.intent.ApproxTopKBy;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.sizing.NativeCall;
+import java.util.List;
+
+/** A top-k under a user's comparator: the best of each bin, if there is a plan, and then a sort. */
+final class ExpandApproxTopKBy extends Rule<ApproxTopKBy> {
+    ExpandApproxTopKBy() {
+        super(ApproxTopKBy.class);
+    }
+
+    @Override
+    protected List<Value> apply(ApproxTopKBy op, Node node, Rewriter b) {
+        int count = node.results().size();
+        Ranking ranking = Ranking.by(b, op.better());
+        List<Value> indexed = ranking.indexed(node.operands().subList(0, count), op.axis());
+        List<Value> inits = ranking.indexedInits(node.operands().subList(count, 2 * count), indexed);
+        return select(op, ranking, indexed, inits, node.result().shape(), b).subList(0, count);
+    }
+
+    private static List<Value> select(
+            ApproxTopKBy op, Ranking ranking, List<Value> indexed, List<Value> inits, Shape shape, Rewriter b) {
+        int axis = op.axis();
+        if (NativeCall.serves(b.target(), op.request(), indexed.get(0), axis, indexed.size() - 1)) {
+            return b.addAll(
+                    new ApproxTopKCall(axis, op.request(), ranking.comparator(indexed)), Lists.join(indexed, inits));
+        }
+        if (shape.size(axis) == 1) {
+            return Lists.map(ranking.best(indexed, inits, axis), best -> b.reshape(best, shape));
+        }
+        List<Value> candidates = op.plan()
+                .map(plan -> ranking.best(
+                        Lists.generate(
+                                indexed.size(), i -> Bins.deal(b, indexed.get(i), axis, plan.bins(), inits.get(i))),
+                        inits,
+                        axis))
+                .orElse(indexed);
+        if (!op.request().aggregate() && candidates.get(0).shape().equals(shape)) {
+            return candidates;
+        }
+        List<Value> sorted = b.addAll(new Sort(axis, ranking.comparator(candidates)), candidates);
+        return Lists.map(sorted, tensor -> b.slice(tensor, axis, Range.all(shape.dim(axis))));
+    }
+}

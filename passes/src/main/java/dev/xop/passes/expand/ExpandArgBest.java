@@ -1,0 +1,80 @@
+package dev.xop.passes.expand;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.intent.ArgBest;
+import dev.xop.ir.tensor.Scalar;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** {@code argmax} and {@code argmin}: one reduction of keys and indices, or plain reductions where only those run on vectors. */
+final class ExpandArgBest extends Rule<ArgBest> {
+    /** An axis up to this long is searched whole. */
+    private static final long SHORT = 256;
+
+    ExpandArgBest() {
+        super(ArgBest.class);
+    }
+
+    @Override
+    protected List<Value> apply(ArgBest op, Node node, Rewriter b) {
+        Value x = node.operand(0);
+        int axis = op.axis();
+        Value index = index(b, x, axis, Order.reducing(op.largest()));
+        Value value = b.takeAlong(x, axis, b.reshape(index, x.shape().with(axis, 1)));
+        return List.of(b.reshape(value, index.shape()), index);
+    }
+
+    /** The index of the best element along an axis. */
+    static Value index(Rewriter b, Value x, int axis, Order order) {
+        if (!b.context().optimize()
+                || !b.target().has(Trait.NARROW_REDUCTIONS)
+                || !x.dim(axis).isConstant()
+                || b.isDistributed()) {
+            return together(b, order.keys(b, x), axis);
+        }
+        return axis == x.rank() - 1 ? throughBlocks(b, x, order) : firstMaximum(b, order.keys(b, x), axis);
+    }
+
+    private static Value together(Builder b, Value keys, int axis) {
+        Ranking ranking = Ranking.byKey(b, Order.LARGEST);
+        List<Value> indexed = ranking.indexed(List.of(keys), axis);
+        return ranking.best(
+                        indexed, ranking.indexedInits(List.of(b.scalar(Scalar.lowest(keys.dtype()))), indexed), axis)
+                .get(1);
+    }
+
+    private static Value throughBlocks(Builder b, Value x, Order order) {
+        int axis = x.rank() - 1;
+        long n = x.size(axis);
+        if (n <= SHORT) {
+            return firstMaximum(b, order.keys(b, x), axis);
+        }
+        Blocks blocks = new Blocks(b, x, n <= 32 * SHORT ? 32 : 128);
+        DType index = DType.indexing(x.dim(axis));
+        UnaryOperator<Value> asColumn =
+                found -> b.reshape(b.convert(found, index), x.shape().with(axis, 1));
+        Value chosen = asColumn.apply(throughBlocks(b, blocks.maxima(order), Order.LARGEST));
+        Value position = asColumn.apply(firstMaximum(b, order.keys(b, blocks.candidates(chosen)), axis));
+        return b.reshape(blocks.indices(chosen, position), x.shape().without(List.of(axis)));
+    }
+
+    private static Value firstMaximum(Builder b, Value keys, int axis) {
+        Shape shape = keys.shape();
+        DType index = DType.indexing(shape.dim(axis));
+        Value maximum = b.broadcast(b.reduce(Combiner.MAX, keys, List.of(axis)), shape, shape.otherAxes(List.of(axis)));
+        Value places = b.select(
+                b.compare(Compare.Kind.EQ, keys, maximum),
+                b.iota(index, shape, axis),
+                b.splat(Scalar.highest(index), shape));
+        return b.reduce(Combiner.MIN, places, List.of(axis));
+    }
+}

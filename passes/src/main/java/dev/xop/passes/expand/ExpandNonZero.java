@@ -1,0 +1,76 @@
+package dev.xop.passes.expand;
+
+import static dev.xop.ir.op.core.Binary.Kind.SUBTRACT;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Edge;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.intent.Cumulative;
+import dev.xop.ir.op.intent.NonZero;
+import dev.xop.ir.op.intent.Sorted;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+import java.util.Optional;
+
+/** The positions of true flags: by a prefix sum and a scatter, by a search where few are wanted, or by a sort where scatters are slow. */
+final class ExpandNonZero extends Rule<NonZero> {
+    /** A search pays while it is asked for at most one position in this many. */
+    private static final long SPARSE = 8;
+
+    private static final long FEWEST_TO_PACK = 1024;
+
+    ExpandNonZero() {
+        super(NonZero.class);
+    }
+
+    @Override
+    protected List<Value> apply(NonZero op, Node node, Rewriter b) {
+        Value flags = node.operand(0);
+        long n = flags.size(0);
+        TensorType type = node.result().type();
+        if (n == 0) {
+            return Lists.map(node.results(), result -> b.like(result, 0));
+        }
+        Value count = b.reduce(Combiner.SUM, b.convert(flags, type.dtype()), List.of(0));
+        if (op.size() == 0) {
+            return List.of(b.splat(type, 0), count);
+        }
+        if (b.target().has(Trait.SLOW_SCATTER)) {
+            Value sorted = b.addAll(new Sorted(0, true), List.of(flags)).get(1);
+            return List.of(
+                    onlyFirst(b, b.pad(sorted, 0, new Edge(0, op.size() - n), b.splat(type.element(), 0)), count),
+                    count);
+        }
+        if (b.context().optimize() && n >= FEWEST_TO_PACK && op.size() <= n / SPARSE) {
+            PackedFlags packed = new PackedFlags(b, flags, type.dtype());
+            return List.of(onlyFirst(b, packed.find(op.size()), packed.count()), packed.count());
+        }
+        Value ranks = b.add(new Cumulative(Combiner.SUM, 0, false), b.convert(flags, type.dtype()));
+        // The other flags all go to one place out of range, so the indices are neither unique nor sorted.
+        Value places = b.select(flags, b.binary(SUBTRACT, ranks, 1), b.like(ranks, -1));
+        Value positions = b.scatter(
+                b.splat(type, 0),
+                List.of(0),
+                List.of(places),
+                b.iota(type.dtype(), flags.shape(), 0),
+                Optional.empty());
+        return List.of(positions, b.reshape(b.slice(ranks, 0, Range.of(n - 1, 1)), Shape.SCALAR));
+    }
+
+    private static Value onlyFirst(Builder b, Value positions, Value count) {
+        Value found = b.compare(
+                Compare.Kind.LT,
+                b.iota(positions.dtype(), positions.shape(), 0),
+                b.broadcast(count, positions.shape()));
+        return b.select(found, positions, b.like(positions, 0));
+    }
+}

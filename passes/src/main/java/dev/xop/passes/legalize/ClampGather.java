@@ -1,0 +1,31 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Gather;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+
+/** Clamps a gather's indices, for a consumer that would read outside its buffer. */
+final class ClampGather extends Rule<Gather> {
+    ClampGather() {
+        super(Gather.class);
+    }
+
+    @Override
+    protected List<Value> apply(Gather op, Node node, Rewriter b) {
+        if (!b.target().has(Trait.UNCHECKED_INDICES)) {
+            return DECLINED;
+        }
+        Value x = node.operand(0);
+        Value indices = node.operand(1);
+        Value highest = Clamping.perMember(
+                b,
+                indices,
+                Lists.map(op.axes(), axis -> x.dim(axis).minus(op.window().dim(axis))));
+        return List.of(b.addFinal(op, x, Clamping.between(b, indices, highest)));
+    }
+}

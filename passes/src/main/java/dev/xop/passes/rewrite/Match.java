@@ -1,0 +1,75 @@
+package dev.xop.passes.rewrite;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.Broadcast;
+import dev.xop.ir.op.core.Slice;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.tensor.Scalar;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** Questions that rules ask of values. */
+public final class Match {
+    private Match() {}
+
+    /** The element that fills a value, if that is known at compile time. */
+    public static Optional<Scalar> splat(Value value) {
+        return value.op() instanceof Splat splat ? Optional.of(splat.value()) : Optional.empty();
+    }
+
+    /** Whether a value is filled with a number. {@code -0} counts as 0. */
+    public static boolean is(Value value, int number) {
+        return value.op() instanceof Splat splat && splat.value().is(number);
+    }
+
+    public static boolean isIdentity(Value value, Combiner combiner) {
+        return combiner == Combiner.SUM
+                ? is(value, 0)
+                : splat(value).equals(Optional.of(combiner.identity(value.dtype())));
+    }
+
+    /** Whether one scalar, perhaps known only at run time, fills a value. */
+    public static boolean isUniform(Value value) {
+        return value.op() instanceof Splat
+                || (value.op() instanceof Broadcast && value.operand(0).rank() == 0);
+    }
+
+    /** The scalar that fills a {@linkplain #isUniform uniform} value. */
+    public static Value element(Value uniform, Builder b) {
+        return uniform.op() instanceof Splat splat ? b.scalar(splat.value()) : uniform.operand(0);
+    }
+
+    /** The ranges of its {@link #source} that a value is. */
+    public static List<Range> ranges(Value value) {
+        return value.op() instanceof Slice slice
+                ? slice.ranges()
+                : Lists.map(value.shape().dims(), Range::all);
+    }
+
+    /** What a value is a slice of, or else the value itself. */
+    public static Value source(Value value) {
+        return value.op() instanceof Slice ? value.operand(0) : value;
+    }
+
+    /** Whether a graph or a region within it has such an op. */
+    public static boolean any(Graph graph, Predicate<Op> wanted) {
+        for (Node node : graph.nodes()) {
+            if (wanted.test(node.op())) {
+                return true;
+            }
+            for (Graph region : node.op().regions()) {
+                if (any(region, wanted)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+}

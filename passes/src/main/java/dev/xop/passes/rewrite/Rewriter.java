@@ -1,0 +1,246 @@
+package dev.xop.passes.rewrite;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Region;
+import dev.xop.ir.graph.Types;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.core.PerShard;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.passes.PassContext;
+import dev.xop.passes.target.Target;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rebuilds a graph in one forward sweep. Each node, whether copied or made by a rule, is first looked up among those already built, then offered
+ * to the rules. So a rule sees operands that are already rewritten, and what it builds is rewritten in turn.
+ */
+public final class Rewriter extends Builder {
+    /** The use count of a value whose users this sweep has changed. The next sweep knows it again. */
+    private static final int UNKNOWN = Integer.MAX_VALUE;
+
+    private record Key(Op op, List<Value> operands) {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Key key && operands.equals(key.operands) && op.equals(key.op);
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * op.hashCode() + operands.hashCode();
+        }
+    }
+
+    private final RuleSet rules;
+    private final PassContext context;
+    private final Rewriter root;
+    private final Map<Key, List<Value>> built = new HashMap<>();
+    private final List<Integer> uses = new ArrayList<>();
+    private Value[] replacements = {};
+    private @Nullable Users users;
+    private Walk walk = Rewriter::copyAll;
+    private boolean changed;
+    private boolean perShard;
+
+    Rewriter(RuleSet rules, PassContext context) {
+        this.rules = rules;
+        this.context = context;
+        this.root = this;
+    }
+
+    private Rewriter(Rewriter outer) {
+        super(outer);
+        this.rules = outer.rules;
+        this.context = outer.context;
+        this.root = outer.root;
+        this.walk = outer.walk;
+        this.perShard = outer.perShard;
+    }
+
+    public PassContext context() {
+        return context;
+    }
+
+    public Target target() {
+        return context.target();
+    }
+
+    /** Whether the consumer will split these nodes over devices, so that cutting an axis anew may move data between them. */
+    public boolean isDistributed() {
+        return !perShard && !context.signature().mesh().isEmpty();
+    }
+
+    // For rules
+
+    @Override
+    public Rewriter nested() {
+        return new Rewriter(this);
+    }
+
+    @Override
+    public List<Value> addAll(Op op, List<Value> operands) {
+        List<Value> local = local(operands);
+        local.forEach(operand -> setUses(operand, UNKNOWN));
+        return rewritten(op, local, null);
+    }
+
+    /** Adds a node that no rule sees, for a rule that wraps an op in others and must not meet it again. */
+    public Value addFinal(Op op, Value... operands) {
+        return super.addAll(op, List.of(operands)).get(0);
+    }
+
+    /** How often a new value is read. It may overstate, and never understates. */
+    public int uses(Value value) {
+        return value.id() < uses.size() ? uses.get(value.id()) : UNKNOWN;
+    }
+
+    public boolean hasOneUse(Value value) {
+        return uses(value) == 1;
+    }
+
+    /** Builds the nodes of a graph here, on arguments for its parameters and then its captures. */
+    public List<Value> inline(Graph graph, List<Value> arguments) {
+        return Inliner.inline(this, graph, arguments);
+    }
+
+    // For walks
+
+    /** The plain walk. */
+    public void copyAll(Graph old) {
+        old.nodes().forEach(this::copy);
+    }
+
+    /** Who reads the values of the old graph. */
+    public Users oldUsers() {
+        return Objects.requireNonNull(users);
+    }
+
+    /** The new value that stands for an old one. */
+    public Value get(Value old) {
+        return Objects.requireNonNull(replacements[old.id()]);
+    }
+
+    public List<Value> get(List<Value> old) {
+        Value[] values = new Value[old.size()];
+        Arrays.setAll(values, i -> get(old.get(i)));
+        return List.of(values);
+    }
+
+    /** Copies an old node, sweeping its regions. */
+    public void copy(Node old) {
+        at(old.span());
+        Op op = old.op();
+        List<Value> operands = get(old.ownOperands());
+        if (!op.regions().isEmpty()) {
+            List<Value> all = new ArrayList<>(operands);
+            List<Graph> graphs = new ArrayList<>();
+            for (Graph graph : op.regions()) {
+                Region region = sweepRegion(graph, get(old.captured(graphs.size())), op instanceof PerShard);
+                graphs.add(region.graph());
+                all.addAll(region.captured());
+            }
+            op = op.withRegions(graphs);
+            operands = List.copyOf(all);
+        }
+        List<Value> results = rewritten(op, operands, old);
+        for (Value result : old.results()) {
+            bind(result, results.get(result.index()));
+        }
+    }
+
+    /** Lets a value that the walk has built stand for an old one. */
+    public void replace(Value old, Value replacement) {
+        setUses(replacement, UNKNOWN);
+        bind(old, replacement);
+    }
+
+    /** Notes that a rewrite has been made. */
+    public void fired(String rule) {
+        root.changed = true;
+        context.listener().fired(rule);
+    }
+
+    boolean changed() {
+        return changed;
+    }
+
+    Graph sweep(Graph old, Walk how) {
+        walk = how;
+        return build(run(old, List.of()));
+    }
+
+    private Region sweepRegion(Graph old, List<Value> captured, boolean shard) {
+        Rewriter inner = nested();
+        inner.perShard |= shard;
+        return inner.region(inner.run(old, captured));
+    }
+
+    private List<Value> run(Graph old, List<Value> captured) {
+        replacements = new Value[old.idLimit()];
+        users = new Users(old);
+        for (Value parameter : old.parameters()) {
+            bind(parameter, parameter(parameter.type()));
+        }
+        List<Value> local = local(captured);
+        for (int i = 0; i < local.size(); i++) {
+            bind(old.captures().get(i), local.get(i));
+        }
+        walk.walk(this, old);
+        return get(old.results());
+    }
+
+    private void bind(Value old, Value replacement) {
+        replacements[old.id()] = replacement.op() instanceof Splat ? replacement : replacement.named(old.name());
+    }
+
+    private List<Value> rewritten(Op op, List<Value> operands, @Nullable Node old) {
+        Key key = new Key(op, operands);
+        List<Value> results = built.get(key);
+        if (results != null) {
+            results.forEach(result -> setUses(result, UNKNOWN));
+            // Only a second sweep can tell what else this makes possible.
+            root.changed |= old != null && !(op instanceof Splat);
+            return results;
+        }
+        results = super.addAll(op, operands);
+        if (old != null) {
+            for (Value result : results) {
+                setUses(result, oldUsers().count(old.results().get(result.index())));
+            }
+        }
+        results = applyRules(results.get(0).node());
+        built.put(key, results);
+        return results;
+    }
+
+    private List<Value> applyRules(Node node) {
+        for (Rule<?> rule : rules.concerning(node.op())) {
+            List<Value> results = rule.tryOn(node, this);
+            at(node.span());
+            if (!results.isEmpty()) {
+                if (!Types.of(results).equals(Types.of(node.results()))) {
+                    throw new IllegalStateException(rule.name() + " replaced " + node + " by " + results);
+                }
+                fired(rule.name());
+                results.forEach(result -> setUses(result, UNKNOWN));
+                return results;
+            }
+        }
+        return node.results();
+    }
+
+    private void setUses(Value value, int count) {
+        while (uses.size() <= value.id()) {
+            uses.add(UNKNOWN);
+        }
+        uses.set(value.id(), count);
+    }
+}

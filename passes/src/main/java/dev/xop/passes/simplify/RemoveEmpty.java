@@ -1,0 +1,70 @@
+package dev.xop.passes.simplify;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.core.AssertSize;
+import dev.xop.ir.op.core.Concat;
+import dev.xop.ir.op.core.Conv;
+import dev.xop.ir.op.core.Dot;
+import dev.xop.ir.op.core.DynamicUpdateSlice;
+import dev.xop.ir.op.core.Pad;
+import dev.xop.ir.op.core.Pool;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.op.core.Scatter;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.op.core.Truncate;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import java.util.List;
+
+/** An op that reads or yields no elements becomes what it must give. Some consumers crash on such ops. */
+public final class RemoveEmpty extends Rule<Op> {
+    public RemoveEmpty() {
+        super(Op.class);
+    }
+
+    @Override
+    protected List<Value> apply(Op op, Node node, Rewriter b) {
+        if (op instanceof Splat || op instanceof Truncate || op instanceof AssertSize) {
+            return DECLINED;
+        }
+        if (node.result().shape().isEmpty() && node.results().stream().allMatch(RemoveEmpty::isEmpty)) {
+            return Lists.map(node.results(), result -> b.like(result, 0));
+        }
+        for (Value operand : node.operands()) {
+            if (isEmpty(operand)) {
+                return ofEmptyOperand(op, node, b);
+            }
+        }
+        return DECLINED;
+    }
+
+    private static List<Value> ofEmptyOperand(Op op, Node node, Rewriter b) {
+        Value result = node.result();
+        if (op instanceof Reduction reduction) {
+            return List.of(b.splat(reduction.combiner().identity(result.dtype()), result.shape()));
+        }
+        if (op instanceof Pool pool) {
+            return List.of(b.splat(pool.combiner().identity(result.dtype()), result.shape()));
+        }
+        if (op instanceof Reduce || op instanceof Pad) {
+            int count = node.results().size();
+            return Lists.map(node.operands().subList(count, 2 * count), fill -> b.broadcast(fill, result.shape()));
+        }
+        if (op instanceof Dot || op instanceof Conv) {
+            return List.of(b.like(result, 0));
+        }
+        if (op instanceof Concat concat) {
+            return List.of(b.concat(
+                    node.operands().stream().filter(part -> !isEmpty(part)).toList(), concat.axis()));
+        }
+        return op instanceof Scatter || op instanceof DynamicUpdateSlice ? List.of(node.operand(0)) : DECLINED;
+    }
+
+    private static boolean isEmpty(Value value) {
+        return value.shape().isEmpty();
+    }
+}
