@@ -1,0 +1,125 @@
+package dev.xop.frontend.builtin.call;
+
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Arguments;
+import dev.xop.frontend.value.Binder;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Callable;
+import dev.xop.frontend.value.Context;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.type.DType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A function of the library. Argument checking, hover text, completion and the reference page all come from its declaration. */
+public final class Builtin implements Callable {
+    private final String signature;
+    private final String documentation;
+    private final Function<Call, Datum> expansion;
+
+    /**
+     * @param signature as in Python: {@code *rest} gathers the positional arguments that are left, and what follows it or a bare {@code *} goes by
+     *     name only. A default that is no literal reaches the expansion as {@code none}.
+     * @param documentation one line of Markdown
+     */
+    public Builtin(String signature, String documentation, Function<Call, Datum> expansion) {
+        this.signature = signature;
+        this.documentation = documentation;
+        this.expansion = expansion;
+    }
+
+    /** A builtin that gives one tensor. */
+    public static Builtin tensor(String signature, String documentation, Function<Call, Value> expansion) {
+        return new Builtin(signature, documentation, call -> Datum.of(expansion.apply(call)));
+    }
+
+    /** A builtin that gives a sequence of tensors. */
+    public static Builtin tensors(String signature, String documentation, Function<Call, List<Value>> expansion) {
+        return new Builtin(signature, documentation, call -> Datum.ofTensors(expansion.apply(call)));
+    }
+
+    @Override
+    public String name() {
+        return signature.substring(0, signature.indexOf('('));
+    }
+
+    /** Such as {@code sort(x, axis=-1, descending=false)}. */
+    public String signature() {
+        return signature;
+    }
+
+    /** The parameters as the signature writes them, each with its default. */
+    public List<String> parameters() {
+        return List.of(signature
+                .substring(signature.indexOf('(') + 1, signature.length() - 1)
+                .split(", "));
+    }
+
+    public String documentation() {
+        return documentation;
+    }
+
+    @Override
+    public Datum call(Context context, Arguments arguments) {
+        return Bounds.guard(arguments.span(), () -> expansion.apply(bind(context, arguments)));
+    }
+
+    private Call bind(Context context, Arguments arguments) {
+        List<Operand> positional = arguments.positional();
+        List<Operand> rest = List.of();
+        List<Binder.Slot> slots = new ArrayList<>();
+        Map<String, Datum> defaults = new HashMap<>();
+        for (String parameter : parameters()) {
+            int equals = parameter.indexOf('=');
+            if (parameter.startsWith("*")) {
+                rest = positional.subList(Math.min(slots.size(), positional.size()), positional.size());
+                positional = positional.subList(0, positional.size() - rest.size());
+                if (parameter.equals("*") && !rest.isEmpty()) {
+                    throw rest.get(0)
+                            .error(ErrorKind.BAD_ARGUMENTS, "`" + name() + "` takes this argument by name only")
+                            .note("the signature is " + signature);
+                }
+            } else if (equals < 0) {
+                slots.add(new Binder.Slot(parameter, true));
+            } else {
+                slots.add(new Binder.Slot(parameter.substring(0, equals), false));
+                defaults.put(parameter.substring(0, equals), literal(parameter.substring(equals + 1)));
+            }
+        }
+        try {
+            Map<String, Operand> given =
+                    Binder.bind(name(), slots, new Arguments(arguments.span(), positional, arguments.named()));
+            return new Call(name(), context, arguments.span(), given, defaults, rest);
+        } catch (CompileError error) {
+            throw error.note("the signature is " + signature);
+        }
+    }
+
+    private static Datum literal(String text) {
+        char first = text.charAt(0);
+        if (first == '"') {
+            return new Datum.Text(text.substring(1, text.length() - 1));
+        }
+        if (first == '-' || Character.isDigit(first)) {
+            return text.contains(".") || text.contains("e")
+                    ? new Datum.Real(Double.parseDouble(text))
+                    : Datum.of(Long.parseLong(text));
+        }
+        return switch (text) {
+            case "none" -> Datum.NONE;
+            case "true", "false" -> Datum.of(text.equals("true"));
+            default -> DType.named(text).<Datum>map(Datum.Type::new).orElse(Datum.NONE);
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

@@ -1,0 +1,90 @@
+package dev.xop.frontend.builtin.expansion;
+
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Context;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** NumPy's broadcasting, with errors that show both shapes. */
+public final class Broadcasting {
+    private Broadcasting() {}
+
+    /** The operands as tensors of one element type and one shape. */
+    public static List<Term> unify(Context context, List<Operand> operands) {
+        return together(context.builder(), operands, Conversions.tensors(context, operands)).stream()
+                .map(value -> new Term(context.builder(), value))
+                .toList();
+    }
+
+    /** Broadcasts tensors against one another. Each has the operand that it came from. */
+    public static List<Value> together(Builder b, List<Operand> operands, List<Value> values) {
+        Shape shape = common(operands, values);
+        return values.stream().map(value -> b.broadcast(value, shape)).toList();
+    }
+
+    public static Shape common(List<Operand> operands, List<Value> values) {
+        Shape common = values.get(0).shape();
+        for (int i = 1; i < values.size(); i++) {
+            Shape shape = values.get(i).shape();
+            for (int earlier = 0; earlier < i; earlier++) {
+                Shape other = values.get(earlier).shape();
+                int clash = clash(other, shape);
+                if (clash < 0) {
+                    throw operands.get(i)
+                            .error(
+                                    ErrorKind.SHAPE_MISMATCH,
+                                    "the shapes " + other + " and " + shape + " do not broadcast")
+                            .label(
+                                    operands.get(earlier).span(),
+                                    "this is " + values.get(earlier).type())
+                            .note("along axis " + clash + " the sizes are " + fromEnd(other, clash) + " and "
+                                    + fromEnd(shape, clash) + ", and they must be equal unless one is 1");
+                }
+            }
+            common = merge(common, shape);
+        }
+        return Bounds.checkShape(common, operands.get(0).span());
+    }
+
+    /** Broadcasts a tensor to a shape that it may not enlarge. {@code whose} says what the shape is of. */
+    public static Value to(Builder b, Operand operand, Value value, Shape shape, String whose) {
+        if (clash(value.shape(), shape) < 0 || !merge(shape, value.shape()).equals(shape)) {
+            throw operand.error(
+                    ErrorKind.SHAPE_MISMATCH,
+                    "the shape " + value.shape() + " does not broadcast to " + shape + ", " + whose);
+        }
+        return b.broadcast(value, shape);
+    }
+
+    /** The last axis along which two shapes disagree, counted from the end, or 0 if there is none. */
+    private static int clash(Shape a, Shape b) {
+        for (int axis = -1; axis >= -Math.min(a.rank(), b.rank()); axis--) {
+            Dim left = fromEnd(a, axis);
+            Dim right = fromEnd(b, axis);
+            if (!left.equals(right) && !left.is(1) && !right.is(1)) {
+                return axis;
+            }
+        }
+        return 0;
+    }
+
+    private static Shape merge(Shape a, Shape b) {
+        if (a.equals(b) || b.rank() == 0) {
+            return a;
+        }
+        return new Shape(IntStream.range(-Math.max(a.rank(), b.rank()), 0)
+                .mapToObj(axis -> fromEnd(a, axis).is(1) ? fromEnd(b, axis) : fromEnd(a, axis))
+                .toList());
+    }
+
+    private static Dim fromEnd(Shape shape, int axis) {
+        return -axis > shape.rank() ? Dim.ONE : shape.dim(shape.rank() + axis);
+    }
+}

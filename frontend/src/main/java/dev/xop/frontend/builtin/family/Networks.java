@@ -1,0 +1,151 @@
+package dev.xop.frontend.builtin.family;
+
+import dev.xop.frontend.builtin.call.Argument;
+import dev.xop.frontend.builtin.call.Builtin;
+import dev.xop.frontend.builtin.call.Call;
+import dev.xop.frontend.builtin.call.Family;
+import dev.xop.frontend.builtin.expansion.Accumulation;
+import dev.xop.frontend.builtin.expansion.Term;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Conv;
+import dev.xop.ir.op.core.Unary;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/** Softmax, convolution and pooling. */
+public final class Networks {
+    public static final Family FAMILY = new Family(
+            "Networks",
+            "`conv` and the pools take `[batch, spatial..., channels]`. `window`, `stride` and `dilation` are one integer, or one for each spatial axis. `padding` is `\"valid\"`, `\"same\"`, an integer, or one integer or `(low, high)` for each spatial axis.",
+            Builtin.tensor(
+                    "softmax(x, axis=-1)",
+                    "`exp(x) / sum(exp(x))` along some axes, without overflow.",
+                    call -> softmax(call, false)),
+            Builtin.tensor(
+                    "log_softmax(x, axis=-1)", "`log(softmax(x))`, without underflow.", call -> softmax(call, true)),
+            Builtin.tensor(
+                    "conv(x, kernel, stride=1, padding=\"valid\", dilation=1, groups=1, dtype=none)",
+                    "Cross-correlates with a kernel `[spatial..., in / groups, out]`.",
+                    Networks::conv),
+            Builtin.tensor(
+                    "max_pool(x, window, stride=window, padding=\"valid\")",
+                    "The maximum of each window. Padding never wins.",
+                    Networks::maxPool),
+            Builtin.tensor(
+                    "avg_pool(x, window, stride=window, padding=\"valid\")",
+                    "The mean of each window. Padding does not count.",
+                    Networks::averagePool));
+
+    private Networks() {}
+
+    private static Value softmax(Call call, boolean logarithm) {
+        Value given = call.get("x").floats();
+        Extent extent =
+                new Extent(call.builder(), given.shape(), call.get("axis").axes(given.rank()), Optional.empty(), false);
+        return new Term(call.builder(), given)
+                .precisely(x -> {
+                    Term shifted = x.minus(extent.spread(extent.peak(x)));
+                    Term powers = shifted.apply(Unary.Kind.EXP);
+                    Term total = extent.fold(Combiner.SUM, powers);
+                    return logarithm
+                            ? shifted.minus(extent.spread(total.apply(Unary.Kind.LOG)))
+                            : powers.over(extent.spread(total));
+                })
+                .value();
+    }
+
+    private static Value conv(Call call) {
+        Builder b = call.builder();
+        List<Value> both = Conversions.tensors(
+                call.context(),
+                List.of(call.get("x").operand(), call.get("kernel").operand()));
+        Value x = image(call, both.get(0));
+        Value kernel = both.get(1);
+        int last = x.rank() - 1;
+        long groups = call.get("groups").atLeast(1);
+        if (kernel.rank() != x.rank()
+                || !kernel.dim(last - 1).times(groups).equals(x.dim(last))
+                || kernel.shape().range(0, last - 1).isEmpty()) {
+            throw call.get("kernel")
+                    .error(
+                            ErrorKind.SHAPE_MISMATCH,
+                            "has shape " + kernel.shape() + ", which does not suit " + x.type()
+                                    + (groups == 1 ? "" : " in " + groups + " groups"))
+                    .note("a kernel is [spatial..., in / groups, out], and here there "
+                            + (last == 2 ? "is 1 spatial axis" : "are " + (last - 1) + " spatial axes") + " and "
+                            + x.dim(last) + " channels in");
+        }
+        if (kernel.size(last) % groups != 0) {
+            throw call.get("groups")
+                    .invalid("is " + groups + ", which does not divide the " + kernel.dim(last) + " output channels");
+        }
+        Windows windows = Windows.of(
+                call,
+                x,
+                kernel.shape().range(0, last - 1),
+                spatial(call.get("stride"), x),
+                spatial(call.get("dilation"), x));
+        Accumulation accumulation = Accumulation.of(x.dtype(), call.get("dtype"));
+        Conv op = new Conv(windows.slides(), groups, accumulation.accumulator());
+        return accumulation.finish(
+                b, b.add(op, accumulation.factor(b, windows.input()), accumulation.factor(b, kernel)));
+    }
+
+    private static Value maxPool(Call call) {
+        Windows windows = poolWindows(call);
+        return windows.pool(
+                call.builder(), Extent.extreme(Combiner.MAX, windows.input().dtype()), windows.input());
+    }
+
+    private static Value averagePool(Call call) {
+        Builder b = call.builder();
+        Windows windows = poolWindows(call);
+        Accumulation accumulation = Accumulation.fractional(windows.input().dtype());
+        Value x = accumulation.widen(b, windows.input());
+        Value totals = windows.pool(b, Combiner.SUM, x);
+        Value counts = windows.isPadded()
+                ? windows.pool(
+                        b,
+                        Combiner.SUM,
+                        b.splat(x.type().with(x.shape().with(0, 1).with(x.rank() - 1, 1)), 1))
+                : b.size(windows.size().elements(), x.dtype());
+        return accumulation.finish(b, b.binary(Binary.Kind.DIVIDE, totals, b.broadcast(counts, totals.shape())));
+    }
+
+    private static Windows poolWindows(Call call) {
+        Value x = image(call, call.x());
+        Shape window = spatial(call.get("window"), x);
+        Shape stride = call.get("stride").isNone() ? window : spatial(call.get("stride"), x);
+        return Windows.of(
+                call,
+                x,
+                Bounds.checkShape(window, call.span()),
+                stride,
+                new Shape(Collections.nCopies(window.rank(), Dim.ONE)));
+    }
+
+    private static Value image(Call call, Value x) {
+        if (x.rank() < 3) {
+            throw call.get("x")
+                    .error(ErrorKind.SHAPE_MISMATCH, "must be [batch, spatial..., channels], but has type " + x.type())
+                    .help("add the missing axes with `none`, as in `x[none, :, none]`");
+        }
+        return x;
+    }
+
+    /** A positive number for each spatial axis. */
+    private static Shape spatial(Argument argument, Value x) {
+        List<Argument> items =
+                argument.isSequence() ? argument.perAxis(x.rank() - 2) : Collections.nCopies(x.rank() - 2, argument);
+        return Shape.of(items.stream().mapToLong(item -> item.atLeast(1)).toArray());
+    }
+}

@@ -1,0 +1,139 @@
+package dev.xop.frontend.builtin.index;
+
+import dev.xop.frontend.builtin.expansion.Positions;
+import dev.xop.frontend.builtin.expansion.Sizes;
+import dev.xop.frontend.builtin.operator.Operators;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Context;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.Dim;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** {@code x[index]} and {@code x[index] = value}, for tensors and sequences. */
+public final class Indexing {
+    private Indexing() {}
+
+    public static Datum read(Context context, Operand target, List<Index> indices, Span span) {
+        return Bounds.guard(span, () -> {
+            if (target.datum() instanceof Datum.Seq seq && staysSequence(indices)) {
+                List<Datum> items = positions(seq, indices.get(0)).stream()
+                        .map(seq.items()::get)
+                        .toList();
+                return indices.get(0) instanceof Index.Slice ? Datum.of(items) : items.get(0);
+            }
+            Value x = tensor(context, target);
+            return Datum.of(read(context.builder(), x, select(x, indices, span)));
+        });
+    }
+
+    /** The target after an assignment through an index. {@code symbol} is the operator of a compound one, such as "+" for {@code +=}. */
+    public static Datum update(
+            Context context, Operand target, List<Index> indices, @Nullable String symbol, Operand value, Span span) {
+        return Bounds.guard(span, () -> {
+            if (target.datum() instanceof Datum.Seq seq && staysSequence(indices)) {
+                Operand replacement = symbol == null
+                        ? value
+                        : value.with(Operators.binary(
+                                context, symbol, target.with(read(context, target, indices, span)), value, span));
+                return replace(context, seq, indices.get(0), replacement);
+            }
+            Value x = tensor(context, target);
+            return Datum.of(
+                    new Update(context, target.with(x), x, select(x, indices, span)).apply(symbol, value, span));
+        });
+    }
+
+    static Value read(Builder b, Value x, Selection selection) {
+        List<Integer> looked = selection.axes(Pick.Lookup.class);
+        Value part = b.reverse(b.slice(x, selection.ranges(x)), selection.reversedAxes());
+        if (looked.isEmpty()) {
+            return b.reshape(part, selection.shape());
+        }
+        List<Value> starts = selection.starts(b, x);
+        if (selection.places().rank() == 0) {
+            Positions.requireElements(x.shape().select(looked), b.span());
+            Value zero = b.like(starts.get(0), 0);
+            List<Value> corner = x.shape().axes().stream()
+                    .map(axis -> looked.contains(axis) ? starts.get(axis) : zero)
+                    .toList();
+            return b.reshape(b.dynamicSlice(part, corner, selection.window()), selection.shape());
+        }
+        List<Integer> kept = x.shape().otherAxes(selection.axes(Pick.Fixed.class));
+        Value gathered = Positions.gather(
+                b,
+                b.reshape(part, part.shape().select(kept)),
+                looked.stream().map(kept::indexOf).toList(),
+                looked.stream()
+                        .map(axis -> b.broadcast(starts.get(axis), selection.places()))
+                        .toList());
+        return b.reshape(
+                Positions.moveLeadingAxes(b, gathered, selection.places().rank(), selection.runsBefore()),
+                selection.shape());
+    }
+
+    private static Selection select(Value x, List<Index> indices, Span span) {
+        Selection selection = Selection.of(x, indices);
+        Bounds.checkShape(selection.shape(), span);
+        return selection;
+    }
+
+    private static Value tensor(Context context, Operand target) {
+        if (!(target.datum() instanceof Datum.Tensor || target.datum() instanceof Datum.Seq)) {
+            CompileError error = target.error(
+                    ErrorKind.WRONG_KIND, "cannot index " + target.datum().describe());
+            throw target.datum() instanceof Datum.Type
+                    ? error.help("to make a tensor, write `zeros(shape, " + target.datum() + ")` or `" + target.datum()
+                            + "([...])`")
+                    : error;
+        }
+        return Conversions.tensor(context, target);
+    }
+
+    /** One slice or one compile-time index picks items of a sequence. Anything else treats it as a tensor. */
+    private static boolean staysSequence(List<Index> indices) {
+        return indices.size() == 1
+                && (indices.get(0) instanceof Index.Slice
+                        || (indices.get(0) instanceof Index.Item item
+                                && item.operand().datum().isNumber()));
+    }
+
+    private static List<Integer> positions(Datum.Seq seq, Index index) {
+        Dim size = Dim.of(seq.items().size());
+        if (index instanceof Index.Item item) {
+            return List.of(
+                    (int) Sizes.position(item.operand(), size, seq.describe()).constant());
+        }
+        Pick.Run run = Pick.run((Index.Slice) index, size);
+        long count = run.range().size().constant();
+        return LongStream.range(0, count)
+                .mapToObj(i -> (int) (run.range().start().constant()
+                        + (run.reversed() ? count - 1 - i : i) * run.range().stride()))
+                .toList();
+    }
+
+    private static Datum replace(Context context, Datum.Seq seq, Index index, Operand value) {
+        List<Integer> positions = positions(seq, index);
+        List<Datum> replacements =
+                index instanceof Index.Slice ? Conversions.items(context, value) : List.of(value.datum());
+        if (replacements.size() != positions.size()) {
+            throw value.error(
+                    ErrorKind.SHAPE_MISMATCH,
+                    "the slice has " + positions.size() + " items, but this has " + replacements.size());
+        }
+        List<Datum> items = new ArrayList<>(seq.items());
+        for (int i = 0; i < positions.size(); i++) {
+            items.set(positions.get(i), replacements.get(i));
+        }
+        return Datum.of(items);
+    }
+}

@@ -1,0 +1,61 @@
+package dev.xop.frontend.builtin.index;
+
+import dev.xop.frontend.builtin.expansion.Sizes;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.type.Dim;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What an index takes from one axis. */
+sealed interface Pick {
+    /** A slice: a range of the axis, which may be read backwards. */
+    record Run(Range range, boolean reversed) implements Pick {}
+
+    /** An integer, which is within the axis. */
+    record Fixed(Dim position) implements Pick {}
+
+    /** An integer tensor. */
+    record Lookup(Operand operand, Value indices) implements Pick {}
+
+    /** Python's slice of an axis of that size. */
+    static Run run(Index.Slice slice, Dim size) {
+        long step = part(slice.step()).map(Dim::constant).orElse(1L);
+        if (step == 0) {
+            throw new CompileError(ErrorKind.BAD_INDEX, slice.span(), "the step of a slice cannot be 0");
+        }
+        // Going backwards, the start is the last position taken rather than the first.
+        int shift = step < 0 ? 1 : 0;
+        Dim low = part(step < 0 ? slice.stop() : slice.start())
+                .map(bound -> Sizes.edge(bound, shift, size))
+                .orElse(Dim.ZERO);
+        Dim high = part(step < 0 ? slice.start() : slice.stop())
+                .map(bound -> Sizes.edge(bound, shift, size))
+                .orElse(size);
+        if (!Sizes.atMost(low, high)) {
+            return new Run(Range.of(0, 0), false);
+        }
+        long stride = Math.abs(step);
+        Dim count = Sizes.steps(high.minus(low), stride);
+        Dim first = step < 0 ? high.minus(count.plus(-1).times(stride)).plus(-1) : low;
+        return new Run(new Range(first, count, stride), step < 0);
+    }
+
+    private static Optional<Dim> part(@Nullable Operand part) {
+        if (part == null || part.datum() instanceof Datum.None) {
+            return Optional.empty();
+        }
+        if (part.datum() instanceof Datum.Tensor) {
+            throw part.error(
+                            ErrorKind.BAD_INDEX,
+                            "the bounds of a slice must be known at compile time, since they decide its size")
+                    .help(
+                            "for a window of fixed size, use `dynamic_slice` or `dynamic_update_slice`, or index with `start + arange(size)`");
+        }
+        return Optional.of(Sizes.index(part));
+    }
+}

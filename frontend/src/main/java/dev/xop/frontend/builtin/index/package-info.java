@@ -1,0 +1,2 @@
+/** NumPy's indexing, for reads and for updates. */
+package dev.xop.frontend.builtin.index;
