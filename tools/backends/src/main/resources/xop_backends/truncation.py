@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from jaxlib.mlir.dialects import stablehlo
 
 from . import modules
@@ -42,4 +43,4 @@ class Truncation:
         if self.keep_ops:
             # XLA packs the valid elements at the start of the buffer.
             return result.reshape(-1)[: math.prod(shape)].reshape(shape)
-        return result[(*map(slice, shape), ...)]
+        return np.asarray(result[tuple(map(slice, shape))])

@@ -21,10 +21,12 @@ public final class RawElements {
     public static Tensor read(InputStream in, TensorType type, ByteOrder order) throws IOException {
         Tensor tensor = Tensor.zeros(type);
         DType dtype = type.dtype();
-        ByteBuffer chunk = chunkFor(tensor).order(order);
+        byte[] bytes = chunkFor(tensor);
+        ByteBuffer chunk = ByteBuffer.wrap(bytes).order(order);
         for (int done = 0; done < tensor.size(); ) {
             int count = Math.min(CHUNK_ELEMENTS, tensor.size() - done);
-            new DataInputStream(in).readFully(chunk.clear().array(), 0, count * dtype.bytes());
+            new DataInputStream(in).readFully(bytes, 0, count * dtype.bytes());
+            chunk.clear();
             for (int end = done + count; done < end; done++) {
                 long bits = switch (dtype.bytes()) {
                     case Byte.BYTES -> chunk.get();
@@ -41,7 +43,8 @@ public final class RawElements {
     /** Writes little-endian. */
     public static void write(OutputStream out, Tensor tensor) throws IOException {
         DType dtype = tensor.dtype();
-        ByteBuffer chunk = chunkFor(tensor).order(ByteOrder.LITTLE_ENDIAN);
+        byte[] bytes = chunkFor(tensor);
+        ByteBuffer chunk = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
         for (int i = 0; i < tensor.size(); i++) {
             long bits = dtype.bits() == Short.SIZE ? Words.toBits(dtype, tensor.word(i)) : tensor.word(i);
             switch (dtype.bytes()) {
@@ -51,14 +54,13 @@ public final class RawElements {
                 default -> chunk.putLong(bits);
             }
             if (!chunk.hasRemaining() || i == tensor.size() - 1) {
-                out.write(chunk.array(), 0, chunk.position());
+                out.write(bytes, 0, chunk.position());
                 chunk.clear();
             }
         }
     }
 
-    private static ByteBuffer chunkFor(Tensor tensor) {
-        return ByteBuffer.allocate(
-                Math.min(CHUNK_ELEMENTS, tensor.size()) * tensor.dtype().bytes());
+    private static byte[] chunkFor(Tensor tensor) {
+        return new byte[Math.min(CHUNK_ELEMENTS, tensor.size()) * tensor.dtype().bytes()];
     }
 }
