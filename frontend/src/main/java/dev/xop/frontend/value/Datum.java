@@ -120,8 +120,10 @@ public sealed interface Datum
         }
     }
 
-    /** The absence of a value. */
-    record None() implements Datum {
+    /** The absence of a value. {@link #NONE} is the only one. */
+    final class None implements Datum {
+        private None() {}
+
         @Override
         public String describe() {
             return "`none`";

@@ -49,11 +49,11 @@ final class NumberOperators {
                 && y instanceof Datum.Bool q
                 && List.of("and", "&", "or", "|", "^").contains(symbol)) {
             return Datum.of(
-                    symbol.equals("^")
-                            ? p.value() != q.value()
-                            : symbol.equals("and") || symbol.equals("&")
-                                    ? p.value() && q.value()
-                                    : p.value() || q.value());
+                    switch (symbol) {
+                        case "and", "&" -> p.value() && q.value();
+                        case "or", "|" -> p.value() || q.value();
+                        default -> p.value() != q.value();
+                    });
         }
         if (symbol.equals("and") || symbol.equals("or")) {
             throw Operation.refused(symbol, x instanceof Datum.Bool ? operation.right() : operation.left());

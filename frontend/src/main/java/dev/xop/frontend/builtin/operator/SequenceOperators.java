@@ -58,6 +58,6 @@ final class SequenceOperators {
                                     first.items().get(i),
                                     second.items().get(i)));
         }
-        return x.isNumber() && y.isNumber() ? NumberOperators.compare(Compare.Kind.EQ, x, y) : x.equals(y);
+        return (x.isNumber() && y.isNumber()) ? NumberOperators.compare(Compare.Kind.EQ, x, y) : x.equals(y);
     }
 }

@@ -1,0 +1,40 @@
+package dev.xop.frontend.builtin;
+
+import dev.xop.frontend.value.Context;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.tensor.Tensor;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Shape;
+import java.util.function.Supplier;
+
+/** A context without an evaluator behind it, for calling the library directly. */
+final class PlainContext implements Context {
+    private Builder builder = new Builder();
+
+    @Override
+    public Builder builder() {
+        return builder;
+    }
+
+    @Override
+    public <T> T within(Builder inner, Supplier<T> body) {
+        Builder outer = builder;
+        builder = inner;
+        try {
+            return body.get();
+        } finally {
+            builder = outer;
+        }
+    }
+
+    @Override
+    public Tensor load(String path, Span span) {
+        return Tensor.of(DType.F32, Shape.of(2), 1, 2);
+    }
+
+    @Override
+    public boolean inTest() {
+        return true;
+    }
+}
