@@ -4,7 +4,12 @@ import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Program;
 import dev.xop.ir.graph.Verifier;
 import dev.xop.passes.expand.Expand;
+import dev.xop.passes.fusion.ReductionFusion;
 import dev.xop.passes.legalize.Legalize;
+import dev.xop.passes.padding.PaddingElimination;
+import dev.xop.passes.partition.Partition;
+import dev.xop.passes.simplify.Simplify;
+import dev.xop.passes.sizing.TopKSizing;
 import java.util.List;
 
 /** Optimises a program and lowers it to core ops. */
@@ -13,11 +18,20 @@ public final class Pipeline {
     public static final List<String> OPTIONAL_PASSES =
             List.of("simplify", "padding-elimination", "top-k-sizing", "reduction-fusion");
 
-    /** Every pass, in the order of its first run. */
-    public static final List<String> PASSES = List.of(
-            "simplify", "partition", "padding-elimination", "top-k-sizing", "reduction-fusion", "expand", "legalize");
+    private static final List<Pass> ORDER = List.of(
+            new Simplify(),
+            new Partition(),
+            new PaddingElimination(),
+            new TopKSizing(),
+            new ReductionFusion(false),
+            new Expand(),
+            new Simplify(),
+            new ReductionFusion(true),
+            new Legalize());
 
-    private static final List<Pass> ORDER = List.of(new Expand(), new Legalize());
+    /** Every pass, in the order of its first run. */
+    public static final List<String> PASSES =
+            ORDER.stream().map(Pass::name).distinct().toList();
 
     private Pipeline() {}
 

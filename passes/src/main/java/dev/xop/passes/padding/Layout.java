@@ -19,9 +19,9 @@ import java.util.Optional;
  * @param source the operand's elements that are there
  * @param edge the fill around and between them, which never crops
  */
-record Layout(Range source, Edge edge) {
+public record Layout(Range source, Edge edge) {
     /** The layout of {@code range} of an axis of n elements padded by {@code edge}, which may crop. */
-    static Layout of(long n, Edge edge, Range range) {
+    public static Layout of(long n, Edge edge, Range range) {
         long start = range.start().constant();
         long size = range.size().constant();
         long stride = range.stride();

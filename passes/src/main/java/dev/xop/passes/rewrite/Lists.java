@@ -29,4 +29,8 @@ public final class Lists {
     public static <T> List<T> select(List<T> items, List<Integer> positions) {
         return map(positions, items::get);
     }
+
+    public static boolean ascends(List<Integer> items) {
+        return IntStream.range(1, items.size()).allMatch(i -> items.get(i - 1) < items.get(i));
+    }
 }

@@ -162,6 +162,10 @@ public final class Rewriter extends Builder {
         bind(old, replacement);
     }
 
+    public void replace(Node old, List<Value> results) {
+        old.results().forEach(result -> replace(result, results.get(result.index())));
+    }
+
     /** Notes that a rewrite has been made. */
     public void fired(String rule) {
         root.changed = true;
@@ -187,6 +191,7 @@ public final class Rewriter extends Builder {
         replacements = new Value[old.idLimit()];
         users = new Users(old);
         for (Value parameter : old.parameters()) {
+            at(parameter.node().span());
             bind(parameter, parameter(parameter.type()));
         }
         List<Value> local = local(captured);

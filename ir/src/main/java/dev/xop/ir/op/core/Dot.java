@@ -4,6 +4,7 @@ import dev.xop.ir.op.Rules;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -39,6 +40,23 @@ public record Dot(Axes left, Axes right, DType dtype, boolean highest) implement
     @Override
     public <R> R accept(Visitor<R> visitor) {
         return visitor.visit(this);
+    }
+
+    /** The left operand's axes, then the right's. */
+    public List<Axes> sides() {
+        return List.of(left, right);
+    }
+
+    /** The axis of the result that each axis of one operand becomes, or -1 for a contracted one. */
+    public List<Integer> resultAxes(int side, int leftRank, int rightRank) {
+        Axes axes = sides().get(side);
+        int next =
+                side == 0 ? left.batch().size() : leftRank - left.contracted().size();
+        List<Integer> places = new ArrayList<>();
+        for (int axis = 0; axis < (side == 0 ? leftRank : rightRank); axis++) {
+            places.add(axes.bound().contains(axis) ? axes.batch().indexOf(axis) : next++);
+        }
+        return places;
     }
 
     static void checkAccumulator(List<TensorType> operands, DType dtype) {

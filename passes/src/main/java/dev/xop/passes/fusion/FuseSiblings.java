@@ -1,0 +1,175 @@
+package dev.xop.passes.fusion;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Types;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import dev.xop.passes.rewrite.Inliner;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+
+/**
+ * Joins reductions of the same shape and axes into one that reads its inputs in one loop. A node's level is the greatest number of reductions on a path to it.
+ * Those of one level cannot depend on one another, and levels order the groups, so fusing makes no cycle.
+ */
+final class FuseSiblings {
+    static final String NAME = "FuseSiblings";
+
+    /** More accumulators than this no longer fit in registers. */
+    private static final int MOST_INPUTS = 12;
+
+    private record Kin(int level, Shape shape, List<Integer> axes) {}
+
+    private final Rewriter b;
+    private final Map<Node, Integer> levels = new IdentityHashMap<>();
+    private final Map<Node, List<Node>> groups = new IdentityHashMap<>();
+
+    private FuseSiblings(Rewriter b) {
+        this.b = b;
+    }
+
+    static void walk(Rewriter b, Graph old) {
+        FuseSiblings fusion = new FuseSiblings(b);
+        fusion.families(old).forEach(fusion::group);
+        if (fusion.groups.isEmpty()) {
+            b.copyAll(old);
+            return;
+        }
+        // A level's reductions follow all its other nodes, so that every member's inputs are there.
+        for (Node node : old.nodes().stream()
+                .sorted(Comparator.comparingInt(each -> 2 * fusion.level(each) + (reduces(each) ? 1 : 0)))
+                .toList()) {
+            List<Node> group = fusion.groups.get(node);
+            if (group == null) {
+                b.copy(node);
+            } else if (group.get(0).equals(node)) {
+                fusion.fuse(group);
+            }
+        }
+    }
+
+    private Collection<List<Node>> families(Graph old) {
+        Map<Kin, List<Node>> families = new LinkedHashMap<>();
+        for (Node node : old.nodes()) {
+            int level = 0;
+            for (Value operand : node.operands()) {
+                level = Math.max(level, level(operand.node()) + (reduces(operand.node()) ? 1 : 0));
+            }
+            levels.put(node, level);
+            if (reduces(node) && !axes(node).isEmpty()) {
+                families.computeIfAbsent(new Kin(level, node.operand(0).shape(), axes(node)), kin -> new ArrayList<>())
+                        .add(node);
+            }
+        }
+        return families.values();
+    }
+
+    private void group(List<Node> family) {
+        List<Node> group = new ArrayList<>();
+        int inputs = 0;
+        for (Node node : family.size() > 1 ? family : List.<Node>of()) {
+            Optional<String> reason = b.isDistributed()
+                    ? Optional.of("devices combine partial results only of a plain reduction")
+                    : b.target().costs().reasonNotToFuse(node, axes(node));
+            if (reason.isPresent()) {
+                b.context().declined(node.span(), "not fused with its siblings: " + reason.get());
+                continue;
+            }
+            if (inputs + node.results().size() > MOST_INPUTS) {
+                close(group);
+                group = new ArrayList<>();
+                inputs = 0;
+            }
+            group.add(node);
+            inputs += node.results().size();
+        }
+        close(group);
+    }
+
+    private void close(List<Node> group) {
+        if (group.size() > 1) {
+            group.forEach(member -> groups.put(member, group));
+        }
+    }
+
+    private void fuse(List<Node> group) {
+        Node first = group.get(0);
+        b.at(first.span());
+        List<Value> inputs = new ArrayList<>();
+        List<Value> inits = new ArrayList<>();
+        for (Node member : group) {
+            List<Value> operands = b.get(member.operands());
+            int count = member.results().size();
+            inputs.addAll(operands.subList(0, count));
+            inits.addAll(
+                    member.op() instanceof Reduction op
+                            ? List.of(b.scalar(
+                                    op.combiner().identity(operands.get(0).dtype())))
+                            : operands.subList(count, 2 * count));
+        }
+        List<TensorType> scalars = Types.of(inits);
+        Iterator<Value> results = b.reduce(
+                        inputs,
+                        inits,
+                        axes(first),
+                        b.region(Lists.join(scalars, scalars), (r, both) -> body(group, r, both)))
+                .iterator();
+        group.forEach(member -> member.results().forEach(result -> b.replace(result, results.next())));
+        String lines = group.stream()
+                .map(member -> member.span().line())
+                .distinct()
+                .sorted()
+                .map(String::valueOf)
+                .collect(Collectors.joining(", "));
+        b.fired(NAME);
+        b.context()
+                .applied(
+                        first.span(),
+                        "fused " + group.size() + " reductions of "
+                                + first.operand(0).shape() + " into one (" + (lines.contains(",") ? "lines " : "line ")
+                                + lines + ")");
+    }
+
+    private static List<Value> body(List<Node> group, Builder r, List<Value> both) {
+        List<Value> folded = new ArrayList<>();
+        int half = both.size() / 2;
+        for (Node member : group) {
+            int from = folded.size();
+            int to = from + member.results().size();
+            List<Value> pair = Lists.join(both.subList(from, to), both.subList(half + from, half + to));
+            folded.addAll(
+                    member.op() instanceof Reduction op
+                            ? r.addAll(new Binary(op.combiner().kind()), pair)
+                            : Inliner.inline(r, ((Reduce) member.op()).body(), pair));
+        }
+        return folded;
+    }
+
+    private int level(Node node) {
+        return levels.getOrDefault(node, 0);
+    }
+
+    private static boolean reduces(Node node) {
+        return node.op() instanceof Reduction || node.op() instanceof Reduce;
+    }
+
+    private static List<Integer> axes(Node node) {
+        return node.op() instanceof Reduction op ? op.axes() : ((Reduce) node.op()).axes();
+    }
+}

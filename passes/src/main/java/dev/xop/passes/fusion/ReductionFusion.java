@@ -1,0 +1,43 @@
+package dev.xop.passes.fusion;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.Pass;
+import dev.xop.passes.PassContext;
+import dev.xop.passes.rewrite.Match;
+import dev.xop.passes.rewrite.RuleSet;
+import dev.xop.passes.simplify.RemoveEmpty;
+
+/** Shrinks reductions, lets them share work, and fuses siblings where the target gains. Its measure is the number of elements that reduction loops visit. */
+public final class ReductionFusion implements Pass {
+    public static final RuleSet RULES = RuleSet.of(
+            new RemoveEmpty(),
+            new MergeNestedReductions(),
+            new ReduceBeforeTranspose(),
+            new ReduceBeforeReshape(),
+            new ReduceBeforeBroadcast(),
+            new ReduceBeforeConcat());
+
+    private final boolean fusesSiblings;
+
+    /** Siblings are best fused after expansion, which adds reductions; but {@code max} can share with {@code argmax} only before. */
+    public ReductionFusion(boolean fusesSiblings) {
+        this.fusesSiblings = fusesSiblings;
+    }
+
+    @Override
+    public String name() {
+        return "reduction-fusion";
+    }
+
+    @Override
+    public Graph run(Graph body, PassContext context) {
+        if (!Match.any(body, op -> op instanceof Reduction || op instanceof Reduce)) {
+            return body;
+        }
+        return fusesSiblings
+                ? RuleSet.NONE.settle(body, context, FuseSiblings::walk)
+                : RULES.settle(body, context, ShareArgBest::walk);
+    }
+}

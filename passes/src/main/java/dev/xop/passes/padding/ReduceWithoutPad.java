@@ -1,0 +1,48 @@
+package dev.xop.passes.padding;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Edge;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.ir.type.Dim;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Match;
+import dev.xop.passes.rewrite.Repeat;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import java.util.List;
+
+/** {@code sum(pad(x, v)) -> pad(sum(x) + added * v, all * v)}: fill on reduced axes is counted, and fill on kept axes moves to the result. */
+final class ReduceWithoutPad extends Rule<Reduction> {
+    ReduceWithoutPad() {
+        super(Reduction.class);
+    }
+
+    @Override
+    protected List<Value> apply(Reduction op, Node node, Rewriter b) {
+        Padded pad = Padded.of(node.operand(0)).orElse(null);
+        if (pad == null) {
+            return DECLINED;
+        }
+        Combiner combiner = op.combiner();
+        Value reduced = b.add(op, pad.source());
+        List<Edge> kept = Lists.select(pad.edges(), pad.source().shape().otherAxes(op.axes()));
+        if (Match.isIdentity(pad.fill(), combiner)) {
+            return List.of(pad.moved(b, reduced, kept));
+        }
+        Dim all = node.operand(0).shape().select(op.axes()).elements();
+        if (!all.isConstant()) {
+            return DECLINED;
+        }
+        long added =
+                all.minus(pad.source().shape().select(op.axes()).elements()).constant();
+        if (added > 0) {
+            reduced = b.binary(
+                    combiner.kind(),
+                    reduced,
+                    b.broadcast(Repeat.fold(b, combiner, pad.fill(), added), reduced.shape()));
+        }
+        return List.of(pad.moved(b, reduced, kept, Repeat.fold(b, combiner, pad.fill(), all.constant())));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.xop.passes.partition;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.MeshAxis;
+import dev.xop.ir.type.Sharding;
+import dev.xop.passes.Pass;
+import dev.xop.passes.PassContext;
+import dev.xop.passes.UnsupportedProgramException;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.RuleSet;
+import dev.xop.passes.target.Target;
+import dev.xop.passes.target.Trait;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Makes selections from split tensors run on each device's share. XLA splits every other op by itself, but would gather these whole. */
+public final class Partition implements Pass {
+    @Override
+    public String name() {
+        return "partition";
+    }
+
+    @Override
+    public Graph run(Graph body, PassContext context) {
+        if (context.signature().mesh().isEmpty()) {
+            return body;
+        }
+        Splits splits = new Splits();
+        for (int i = 0; i < body.parameters().size(); i++) {
+            Sharding sharding = context.signature().arguments().get(i).sharding();
+            check(body.parameters().get(i), sharding, context.target());
+            splits.put(body.parameters().get(i), sharding);
+        }
+        Traffic traffic = new Traffic(context, splits);
+        Graph result = RuleSet.NONE.sweep(
+                body, context, (b, old) -> old.nodes().forEach(node -> rewrite(node, b, splits, traffic)));
+        traffic.summary(body);
+        return result;
+    }
+
+    private static void check(Value parameter, Sharding sharding, Target target) {
+        Span span = parameter.node().span();
+        if (sharding.isSplit() && !target.has(Trait.SHARDS)) {
+            throw new UnsupportedProgramException(
+                    span,
+                    "the target `" + target + "` cannot split `" + parameter.name() + "` over devices",
+                    "compile for an XLA target, or remove `over`");
+        }
+        if (!parameter.shape().isStatic()) {
+            String name =
+                    parameter.shape().elements().names().stream().findFirst().orElse("NAME");
+            throw new UnsupportedProgramException(
+                    span,
+                    "an op that is split over devices needs a number for the size `" + name + "`",
+                    "bind it with -D " + name + "=... in place of --dynamic");
+        }
+    }
+
+    private static void rewrite(Node node, Rewriter b, Splits splits, Traffic traffic) {
+        int axis = Selection.axis(node.op());
+        Sharding split = node.operands().stream()
+                .map(splits::of)
+                .filter(Sharding::isSplit)
+                .findFirst()
+                .orElse(Sharding.NONE);
+        if (axis < 0 || !split.isSplit() || node.result().shape().isEmpty()) {
+            splits.enter(node);
+            b.copy(node);
+            splits.leave(node);
+            traffic.other(node);
+            return;
+        }
+        Map<Integer, MeshAxis> kept = new TreeMap<>();
+        split.splits().forEach((each, group) -> kept.put(Splits.resultAxis(node, 0, each), group));
+        kept.remove(-1);
+        b.at(node.span());
+        Selection.Outcome outcome = new Selection(b, node, split).build(Sharding.of(kept));
+        b.replace(node, outcome.results());
+        node.results().forEach(result -> splits.put(result, Sharding.of(kept)));
+        traffic.selection(node, outcome, split.parts(axis));
+    }
+}

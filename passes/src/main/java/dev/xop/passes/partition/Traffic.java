@@ -1,0 +1,111 @@
+package dev.xop.passes.partition;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Broadcast;
+import dev.xop.ir.op.core.Dot;
+import dev.xop.ir.op.core.Gather;
+import dev.xop.ir.op.core.If;
+import dev.xop.ir.op.core.Reshape;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.op.core.Transpose;
+import dev.xop.ir.op.core.While;
+import dev.xop.ir.op.intent.Sorted;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.TensorType;
+import dev.xop.passes.PassContext;
+import java.util.List;
+import java.util.Locale;
+
+/** Tells a user what each device holds and sends. These are calculations from the shapes; XLA has the last word. */
+final class Traffic {
+    private static final List<String> UNITS = List.of("kB", "MB", "GB", "TB");
+
+    private final PassContext context;
+    private final Splits splits;
+    private long largestBytes;
+    private Span largestSpan = Span.NONE;
+
+    Traffic(PassContext context, Splits splits) {
+        this.context = context;
+        this.splits = splits;
+    }
+
+    static long bytes(TensorType type) {
+        return type.shape().elements().times(type.dtype().bytes()).constant();
+    }
+
+    void selection(Node node, Selection.Outcome outcome, int devices) {
+        context.applied(
+                node.span(),
+                devices == 1
+                        ? "each device selects from its own rows, and sends nothing"
+                        : "each of " + devices + " devices selects " + outcome.candidates()
+                                + " candidates a row from its share, sends those (" + size(outcome.bytesSent())
+                                + ") and receives the others' (" + size(outcome.bytesSent() * (devices - 1)) + ")");
+    }
+
+    /** Notes the memory of a node that XLA splits by itself, and what a split axis that ends there costs. */
+    void other(Node node) {
+        long held = share(node.result());
+        if (held > largestBytes
+                && !(node.op() instanceof Splat
+                        || node.op() instanceof Broadcast
+                        || node.op() instanceof Transpose
+                        || node.op() instanceof Reshape)) {
+            largestBytes = held;
+            largestSpan = node.span();
+        }
+        for (int position = 0;
+                position < node.operands().size() && !(node.op() instanceof While || node.op() instanceof If);
+                position++) {
+            Value operand = node.operand(position);
+            for (int axis : splits.of(operand).splits().keySet()) {
+                boolean folds = node.op() instanceof Dot
+                        || node.op() instanceof Gather
+                        || Splits.reducedAxes(node.op()).isPresent();
+                if (node.op() instanceof Sorted sorted
+                        ? sorted.axis() == axis
+                        : !folds && Splits.resultAxis(node, position, axis) < 0) {
+                    context.declined(
+                            node.span(),
+                            "this needs all of a split axis, so devices may exchange up to "
+                                    + size(bytes(operand.type())));
+                } else if (Splits.resultAxis(node, position, axis) < 0) {
+                    context.info(node.span(), "each device sends only its partial result (" + size(held) + ")");
+                }
+            }
+        }
+    }
+
+    void summary(Graph body) {
+        for (Value parameter : body.parameters()) {
+            String part = splits.of(parameter).isSplit() ? size(share(parameter)) + " of the " : "all ";
+            context.info(
+                    parameter.node().span(),
+                    "each device holds " + part + size(bytes(parameter.type())) + " of `" + parameter.name() + "`");
+        }
+        long arguments = body.parameters().stream().mapToLong(this::share).sum();
+        if (largestBytes > 0) {
+            context.info(
+                    largestSpan,
+                    "each device needs " + size(arguments) + " for the arguments, and up to " + size(largestBytes)
+                            + " for this, the largest value computed");
+        }
+    }
+
+    private long share(Value value) {
+        return bytes(splits.of(value).local(value.type()));
+    }
+
+    private static String size(long bytes) {
+        String text = bytes + " B";
+        double scaled = (double) bytes;
+        for (int unit = 0; unit < UNITS.size() && scaled >= 1000; unit++) {
+            scaled /= 1000;
+            text = String.format(Locale.ROOT, "%.1f %s", scaled, UNITS.get(unit));
+        }
+        return text;
+    }
+}

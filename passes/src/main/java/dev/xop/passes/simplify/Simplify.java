@@ -1,0 +1,39 @@
+package dev.xop.passes.simplify;
+
+import dev.xop.ir.graph.Graph;
+import dev.xop.passes.Pass;
+import dev.xop.passes.PassContext;
+import dev.xop.passes.rewrite.RuleSet;
+
+/** Folds constants, shortens chains of shape ops and drops dead results. Every sweep also merges common subexpressions and drops dead nodes. */
+public final class Simplify implements Pass {
+    public static final RuleSet RULES = RuleSet.of(
+            new RemoveEmpty(),
+            new FoldConstants(),
+            new DropNeutralOperand(),
+            new DecideSelect(),
+            new DecideBranch(),
+            new MergeCasts(),
+            new MergeReshapes(),
+            new MergeTransposes(),
+            new MergeReverses(),
+            new MergeBroadcasts(),
+            new MergeSlices(),
+            new SliceBeforeReverse(),
+            new SliceOfBroadcast(),
+            new SliceOfConcat(),
+            new JoinSlices(),
+            new ContractThroughTranspose(),
+            new DropUnusedResults(),
+            new NameReducer());
+
+    @Override
+    public String name() {
+        return "simplify";
+    }
+
+    @Override
+    public Graph run(Graph body, PassContext context) {
+        return RULES.settle(body, context);
+    }
+}

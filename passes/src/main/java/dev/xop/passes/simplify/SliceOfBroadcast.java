@@ -1,0 +1,33 @@
+package dev.xop.passes.simplify;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.Broadcast;
+import dev.xop.ir.op.core.Slice;
+import dev.xop.ir.type.Dim;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import java.util.List;
+
+/** {@code slice(broadcast(x)) -> broadcast(slice(x))}. */
+public final class SliceOfBroadcast extends Rule<Slice> {
+    public SliceOfBroadcast() {
+        super(Slice.class);
+    }
+
+    @Override
+    protected List<Value> apply(Slice op, Node node, Rewriter b) {
+        if (!(node.producer(0) instanceof Broadcast broadcast)) {
+            return DECLINED;
+        }
+        Value x = node.operand(0).operand(0);
+        List<Range> ranges = Lists.generate(
+                x.rank(),
+                axis -> x.dim(axis).is(1)
+                        ? Range.all(Dim.ONE)
+                        : op.ranges().get(broadcast.axes().get(axis)));
+        return List.of(b.broadcast(b.slice(x, ranges), node.result().shape(), broadcast.axes()));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.xop.passes.target;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Select;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Dim;
+import java.util.List;
+import java.util.Optional;
+
+/** XLA on a CPU. The figures are fitted to the benchmark's sweep. */
+final class CpuCosts implements CostModel {
+    /** From this many elements a row, XLA's vector library beats a fused loop at plain float reductions. */
+    private static final long LIBRARY_ROW = 64;
+
+    @Override
+    public double blockMaxima(long n, long width) {
+        return n * (0.12 + 1.0 / width);
+    }
+
+    @Override
+    public double binning(long n, long bins, int keep) {
+        return keep * (0.5 * n + 2.0 * bins);
+    }
+
+    @Override
+    public double gather(long count, long width) {
+        return count * (10 + 0.3 * width);
+    }
+
+    /** The kernel keeps a heap of k, which a random element enters with a chance of k over its position. */
+    @Override
+    public double topKeys(long n, long k, DType keys) {
+        if (keys.bits() > Integer.SIZE) {
+            return sort(n);
+        }
+        return 1.7 * n + 9 * k * StrictMath.log(k + 1.0) * (1 + StrictMath.log((double) n / k));
+    }
+
+    @Override
+    public double sort(long n) {
+        return 25 * n * StrictMath.log(n + 1.0);
+    }
+
+    @Override
+    public Optional<String> reasonNotToFuse(Node reduction, List<Integer> axes) {
+        Value input = reduction.operand(0);
+        if (axes.get(0) != input.rank() - axes.size()) {
+            return Optional.of("over a leading axis, separate reductions run on vectors and a fused one does not");
+        }
+        Dim row = input.shape().select(axes).elements();
+        boolean plainFloat =
+                reduction.op() instanceof Reduction && input.dtype().isFloat() && !(input.op() instanceof Select);
+        if (plainFloat && (!row.isConstant() || row.constant() >= LIBRARY_ROW)) {
+            return Optional.of("alone, a float reduction of long rows reaches XLA's vector library, which is faster");
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,35 @@
+package dev.xop.passes.target;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** A consumer of StableHLO. Passes ask about its traits and costs, never its name. */
+public record Target(String name, Set<Trait> traits, CostModel costs) {
+    public static final Target CPU = new Target(
+            "cpu",
+            Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL, Trait.NARROW_REDUCTIONS, Trait.REDUCTION_LOSES_NAN),
+            new CpuCosts());
+    public static final Target GPU = new Target("gpu", Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL), new SortingCosts());
+    public static final Target TPU = new Target(
+            "tpu",
+            Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL, Trait.APPROX_TOP_K_CALL, Trait.SLOW_SCATTER),
+            new SortingCosts());
+    public static final Target IREE = new Target(
+            "iree", Set.of(Trait.UNCHECKED_INDICES, Trait.SIGNLESS_INTEGERS, Trait.NAIVE_MATH), new SortingCosts());
+
+    public static final List<Target> ALL = List.of(CPU, GPU, TPU, IREE);
+
+    public static Optional<Target> named(String name) {
+        return ALL.stream().filter(target -> target.name.equals(name)).findFirst();
+    }
+
+    public boolean has(Trait trait) {
+        return traits.contains(trait);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.xop.passes.target;
+
+/** Something that a consumer can do, prefers or gets wrong. */
+public enum Trait {
+    /** It splits a program over devices. */
+    SHARDS,
+    /** It knows a sort of f32 by bit pattern, sliced, as a top-k, and has a kernel for that. */
+    TOP_K_KERNEL,
+    /** It implements the {@code ApproxTopK} custom call. */
+    APPROX_TOP_K_CALL,
+    /** A sort moves elements more cheaply than a scatter does. */
+    SLOW_SCATTER,
+    /** A reduction runs on vectors only if it has one operand and folds a few neighbouring elements. */
+    NARROW_REDUCTIONS,
+    /** A plain float {@code min} or {@code max} reduction loses NaN. */
+    REDUCTION_LOSES_NAN,
+    /** Gathers and scatters out of range leave their buffers. */
+    UNCHECKED_INDICES,
+    /** It cannot reverse unsigned integers, and extends their sign in contractions. */
+    SIGNLESS_INTEGERS,
+    /** Its {@code power} and {@code atan2} are wrong at zeros, ones and negative arguments. */
+    NAIVE_MATH
+}
