@@ -2,6 +2,7 @@ package dev.xop.frontend.ast;
 
 import dev.xop.ir.source.Span;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An expression. Operators are held as they are written. */
@@ -80,6 +81,12 @@ public sealed interface Expr {
     }
 
     record Binary(Span span, Expr left, String operator, Expr right) implements Expr {
+        public static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=");
+
+        public boolean isComparison() {
+            return COMPARISONS.contains(operator);
+        }
+
         @Override
         public <R> R accept(Visitor<R> visitor) {
             return visitor.binary(this);

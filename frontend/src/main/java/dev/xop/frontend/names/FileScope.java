@@ -8,6 +8,7 @@ import dev.xop.frontend.diagnostic.ErrorKind;
 import dev.xop.ir.source.SourceFile;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -83,6 +84,28 @@ public final class FileScope {
             }
         }
         return found;
+    }
+
+    /** Whether a name means a const or a mesh, and so is not bound by an argument. */
+    public boolean hasConstant(String name) {
+        Entry entry = own.get(name);
+        for (Iterator<FileScope> others = imports.iterator(); entry == null && others.hasNext(); ) {
+            entry = others.next().own.get(name);
+        }
+        return entry != null && !(entry.declaration() instanceof Declaration.Function);
+    }
+
+    /** The names that a {@code -D} is likely to be meant for: consts, and those in the ops' signatures. */
+    public Set<String> definableNames() {
+        Set<String> names = visibleNames();
+        names.removeIf(name -> !hasConstant(name));
+        all(Declaration.Function.class).stream()
+                .filter(Declaration.Function::isOp)
+                .flatMap(op -> op.parameters().stream()
+                        .map(Declaration.Parameter::type)
+                        .filter(Objects::nonNull))
+                .forEach(type -> type.bareSizes().forEach(size -> names.add(size.text())));
+        return names;
     }
 
     /** Every name that {@link #find} knows. */

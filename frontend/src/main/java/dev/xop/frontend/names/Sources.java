@@ -76,8 +76,12 @@ public final class Sources {
         return List.copyOf(read);
     }
 
-    /** The array that {@code load(name)} means in a file. */
-    public Tensor array(FileScope scope, String name, Span span) {
+    /** The array that {@code load(name)} means at a place. */
+    public Tensor array(String name, Span span) {
+        FileScope scope = scopes.values().stream()
+                .filter(each -> each.file().equals(span.file()))
+                .findFirst()
+                .orElse(main);
         Path path = scope.path().resolveSibling(path(scope, name, span)).normalize();
         Tensor array = arrays.get(path);
         if (array == null) {

@@ -13,6 +13,13 @@ public final class DeepStack {
 
     private DeepStack() {}
 
+    public static void run(Runnable work) {
+        call(() -> {
+            work.run();
+            return true;
+        });
+    }
+
     /** Returns what {@code work} does, or throws what it throws. */
     public static <T> T call(Supplier<T> work) {
         if (Thread.currentThread() instanceof Worker) {

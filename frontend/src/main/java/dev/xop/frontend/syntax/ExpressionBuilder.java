@@ -23,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The half of {@link AstBuilder} that makes expressions and targets. */
 final class ExpressionBuilder extends XopParserBaseVisitor<Expr> {
-    private static final Set<String> COMPARISONS = Set.of("==", "!=", "<", "<=", ">", ">=");
     private static final Set<String> BITWISE = Set.of("&", "|", "^");
 
     private final Scanner scanner;
@@ -211,7 +210,8 @@ final class ExpressionBuilder extends XopParserBaseVisitor<Expr> {
     }
 
     private boolean isComparison(XopParser.OperationContext rule) {
-        return rule instanceof XopParser.BinaryContext binary && COMPARISONS.contains(spelling(binary.operator));
+        return rule instanceof XopParser.BinaryContext binary
+                && Expr.Binary.COMPARISONS.contains(spelling(binary.operator));
     }
 
     private static Diagnostic chainedComparison(Expr.Binary first, Expr.Binary second) {

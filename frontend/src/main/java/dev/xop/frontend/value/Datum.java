@@ -201,7 +201,7 @@ public sealed interface Datum
         }
 
         /** The number of items at every depth. */
-        int weight() {
+        public int weight() {
             return weight;
         }
 

@@ -1,0 +1,25 @@
+package dev.xop.frontend;
+
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.value.Datum;
+import dev.xop.ir.source.Span;
+
+/**
+ * Learns what {@link Unit#analyse} finds, for an editor. A def's body is evaluated once for each call, and a loop's
+ * once for each round, so one place may be told of several times, with different values.
+ */
+public interface Listener {
+    Listener NONE = new Listener() {};
+
+    /** An expression has a value. */
+    default void evaluated(Span expression, Datum value) {}
+
+    /** A variable, parameter, size or const is given a value. */
+    default void bound(Name name, Datum value) {}
+
+    /** A name means the declaration, parameter or latest binding in the text at {@code definition}. */
+    default void resolved(Name use, Span definition) {}
+
+    /** A name means a builtin or an element type. */
+    default void resolvedToBuiltin(Name use) {}
+}

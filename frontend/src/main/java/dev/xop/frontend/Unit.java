@@ -1,0 +1,178 @@
+package dev.xop.frontend;
+
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.evaluate.Defines;
+import dev.xop.frontend.evaluate.Evaluator;
+import dev.xop.frontend.evaluate.Report;
+import dev.xop.frontend.names.FileScope;
+import dev.xop.frontend.names.Resolver;
+import dev.xop.frontend.names.Sources;
+import dev.xop.frontend.syntax.DeepStack;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.TensorType;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * One source file with its imports, under one set of options. Nothing that a user wrote makes it throw: mistakes
+ * gather in {@link #diagnostics}. A unit is for one thread at a time.
+ */
+public final class Unit {
+    private final Report report = new Report();
+    private final Sources sources;
+    private final Defines defines;
+    private final Evaluator evaluator;
+    /** What was wrong before anything was evaluated. */
+    private final List<Diagnostic> openingErrors;
+
+    private Unit(Path path, Loader loader, Settings settings) {
+        this.sources = new Sources(path, loader, settings.includes());
+        sources.errors().forEach(report::add);
+        this.defines = new Defines(settings, report);
+        this.evaluator = new Evaluator(sources, defines, report);
+        this.openingErrors = report.diagnostics();
+    }
+
+    /** Reads and parses a file and its imports. */
+    public static Unit open(Path path, Loader loader, Settings settings) {
+        return DeepStack.call(() -> new Unit(path, loader, settings));
+    }
+
+    /** The ops of the file itself, in order. */
+    public List<OpSignature> ops() {
+        return opDeclarations()
+                .map(op -> new OpSignature(
+                        op.name().text(),
+                        op.name().span(),
+                        op.parameters().stream()
+                                .map(parameter -> parameter.name().text())
+                                .toList()))
+                .toList();
+    }
+
+    private Stream<Declaration.Function> opDeclarations() {
+        return sources.main().all(Declaration.Function.class).stream().filter(Declaration.Function::isOp);
+    }
+
+    /** One of {@link #ops}, not yet optimised. It is absent if there was an error. */
+    public Optional<Program> compile(String op) {
+        return compile(op, Map.of());
+    }
+
+    /** As {@link #compile(String)}, with sizes read off the types of some inputs, by parameter name. */
+    public Optional<Program> compile(String op, Map<String, TensorType> inputs) {
+        if (!isSound()) {
+            return Optional.empty();
+        }
+        FileScope.Entry entry = sources.main().find(new Name(Span.NONE, op));
+        if (entry == null || !(entry.declaration() instanceof Declaration.Function function && function.isOp())) {
+            throw new IllegalArgumentException("no op " + op);
+        }
+        return DeepStack.call(() -> evaluator.compile(function, inputs)).filter(program -> openingErrors.isEmpty());
+    }
+
+    /** Looks for mistakes in every declaration of the file, running nothing. */
+    public void check() {
+        if (isSound()) {
+            DeepStack.run(evaluator::checkAll);
+        }
+    }
+
+    /**
+     * As {@link #check}, for an editor. Unbound sizes are taken as dynamic, and the listener hears of whatever can be
+     * made out, even in a file that does not wholly parse.
+     */
+    public void analyse(Listener listener) {
+        DeepStack.run(() -> {
+            FileScope main = sources.main();
+            main.all(Declaration.class)
+                    .forEach(declaration -> Resolver.resolve(declaration, main, defines.names(), listener));
+            new Evaluator(sources, defines, isSound() ? report : new Report(), listener, true).checkAll();
+        });
+    }
+
+    /** Whether errors found by evaluation would be the user's, and not the result of something left out. */
+    private boolean isSound() {
+        return sources.isWhole() && openingErrors.stream().noneMatch(error -> error.kind() == ErrorKind.BAD_DEFINE);
+    }
+
+    /** The declarations of the file, and those that it can see. */
+    public FileScope scope() {
+        return sources.main();
+    }
+
+    /** The tests of the file itself, in order. */
+    public List<TestBlock> tests() {
+        return sources.main().all(Declaration.Test.class).stream()
+                .map(test -> new TestBlock(test.title(), test.span()))
+                .toList();
+    }
+
+    /** Runs one of {@link #tests}, which has passed if no error comes back. These are not added to {@link #diagnostics}. */
+    public List<Diagnostic> run(TestBlock test, OpRunner runner) {
+        if (!openingErrors.isEmpty()) {
+            return openingErrors;
+        }
+        Declaration.Test declaration = sources.main().all(Declaration.Test.class).stream()
+                .filter(each -> each.span().equals(test.span()))
+                .findFirst()
+                .orElseThrow();
+        Report outcome = new Report();
+        DeepStack.run(() -> new Evaluator(sources, defines, outcome).run(declaration, runner));
+        return outcome.diagnostics();
+    }
+
+    /** Everything found so far, each once. */
+    public List<Diagnostic> diagnostics() {
+        return report.diagnostics();
+    }
+
+    public boolean hasErrors() {
+        return report.hasErrors();
+    }
+
+    /** The file, its imports and the arrays loaded so far. */
+    public List<Path> filesRead() {
+        return sources.filesRead();
+    }
+
+    /** The names of {@code -D} and {@code --dynamic} that something has used so far. */
+    public Set<String> usedDefines() {
+        return defines.used();
+    }
+
+    /** A warning for each {@code -D} or {@code --dynamic} that no unit used, unless an error may be the reason. */
+    public static List<Diagnostic> unusedDefines(Settings settings, List<Unit> units) {
+        if (units.stream()
+                .flatMap(unit -> unit.diagnostics().stream())
+                .anyMatch(found -> found.isError() && found.kind() != ErrorKind.UNBOUND_SIZE)) {
+            return List.of();
+        }
+        SortedMap<String, String> flags = new TreeMap<>();
+        settings.dynamic().forEach(name -> flags.put(name, "--dynamic " + name));
+        settings.defines().keySet().forEach(name -> flags.put(name, "-D " + name));
+        units.forEach(unit -> flags.keySet().removeAll(unit.usedDefines()));
+        List<Diagnostic> warnings = new ArrayList<>();
+        flags.forEach((name, flag) ->
+                warnings.add(new CompileError(ErrorKind.UNUSED_DEFINE, Span.NONE, "nothing uses `" + flag + "`")
+                        .suggest(
+                                name,
+                                units.stream()
+                                        .flatMap(unit -> unit.sources.main().definableNames().stream())
+                                        .toList())
+                        .diagnostic()));
+        return warnings;
+    }
+}

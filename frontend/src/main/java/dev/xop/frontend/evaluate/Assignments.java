@@ -1,0 +1,102 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.ast.Target;
+import dev.xop.frontend.builtin.index.Index;
+import dev.xop.frontend.builtin.index.Indexing;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.source.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds values to targets in one frame. */
+final class Assignments {
+    private final Evaluation evaluation;
+    private final Frame frame;
+    private final Expressions expressions;
+
+    Assignments(Evaluation evaluation, Frame frame) {
+        this.evaluation = evaluation;
+        this.frame = frame;
+        this.expressions = new Expressions(evaluation, frame);
+    }
+
+    void assign(Statement.Assign statement) {
+        Operand value = expressions.operand(statement.value());
+        if (statement.target() instanceof Target.Element element) {
+            update(element, statement.operator(), value, statement.span());
+        } else if (statement.target() instanceof Target.Variable variable && statement.operator() != null) {
+            Name name = variable.name();
+            bind(name, expressions.apply(statement.operator(), current(name), value, statement.span()));
+        } else {
+            bind(statement.target(), value);
+        }
+    }
+
+    void bind(Target target, Operand value) {
+        if (target instanceof Target.Variable variable) {
+            bind(variable.name(), value.datum());
+        } else if (target instanceof Target.Element element) {
+            update(element, null, value, element.span());
+        } else {
+            unpack((Target.Unpack) target, value);
+        }
+    }
+
+    private void bind(Name name, Datum value) {
+        if (value instanceof Datum.Tensor tensor && !name.isWildcard()) {
+            tensor.value().named(name.text());
+        }
+        frame.bind(name, value);
+        evaluation.listener().bound(name, value);
+    }
+
+    private Operand current(Name name) {
+        return new Operand(expressions.read(name), name.span());
+    }
+
+    private void update(Target.Element element, @Nullable String operator, Operand value, Span span) {
+        Operand whole = current(element.name());
+        List<Index> indices = expressions.indices(element.subscripts());
+        evaluation.builder().at(span);
+        try {
+            Datum updated = Indexing.update(evaluation, whole, indices, operator, value, span);
+            evaluation
+                    .budget()
+                    .spend(updated instanceof Datum.Seq seq ? seq.items().size() / 4 : 0, span);
+            bind(element.name(), Bounds.check(updated, span));
+        } catch (CompileError e) {
+            throw evaluation.origins().explain(e, List.of(whole, value));
+        }
+    }
+
+    private void unpack(Target.Unpack target, Operand value) {
+        Datum datum = value.datum();
+        List<Target> parts = target.parts();
+        boolean fits = datum instanceof Datum.Seq seq
+                ? seq.items().size() == parts.size()
+                : datum instanceof Datum.Tensor tensor
+                        && tensor.value().rank() > 0
+                        && tensor.value().size(0) == parts.size();
+        if (!fits) {
+            String count = parts.size() + (parts.size() == 1 ? " name" : " names");
+            CompileError error = new CompileError(
+                    ErrorKind.BAD_UNPACK, target.span(), "cannot unpack " + datum.describe() + " into " + count);
+            throw datum instanceof Datum.Seq seq && seq.items().size() > parts.size()
+                    ? error.help("bind what you do not need to `_`")
+                    : error;
+        }
+        evaluation.builder().at(target.span());
+        evaluation.budget().spend(parts.size(), target.span());
+        List<Datum> items = Conversions.items(evaluation, value);
+        for (int i = 0; i < parts.size(); i++) {
+            bind(parts.get(i), value.with(items.get(i)));
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.source.Span;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Bounds the time, memory and stack that one op or test may take to compile. The manual lists these limits. */
+final class Budget {
+    static final int CALL_DEPTH = 1_000;
+    private static final long STEPS = 20_000_000;
+    private static final int NODES = 1_500_000;
+    private static final int EXPRESSION_DEPTH = 100_000;
+    private static final int REGION_DEPTH = 100;
+    private static final int OPERANDS_PER_NODE = 16;
+
+    private final Evaluation evaluation;
+    private long steps;
+    private long nodes;
+    private int depth;
+
+    Budget(Evaluation evaluation) {
+        this.evaluation = evaluation;
+    }
+
+    /** A builder whose nodes, and those of its regions, count against this budget. */
+    Builder newBuilder() {
+        return new Counted(null, 0);
+    }
+
+    void spend(long work, Span span) {
+        steps += work;
+        if (steps > STEPS) {
+            throw exceeded(span, "compile-time evaluation takes more than %,d steps", STEPS);
+        }
+    }
+
+    /** Charges for making a value, whose cost goes by its size. */
+    Datum spendOn(Datum made, Span span) {
+        if (made instanceof Datum.Seq sequence) {
+            spend(4L * sequence.weight(), span);
+        } else if (made instanceof Datum.Text text) {
+            spend(text.value().length() / 8, span);
+        } else if (made instanceof Datum.Int integer) {
+            spend(integer.value().bitLength() / Long.SIZE, span);
+        } else if (made instanceof Datum.Size size) {
+            int terms = size.value().terms().stream()
+                    .mapToInt(term -> 1 + term.names().size())
+                    .sum();
+            spend(8L * terms * terms, span);
+        }
+        return made;
+    }
+
+    /** Charges for an operation that may walk a long sequence to give a short answer. */
+    void spendOnReading(Operand operand) {
+        if (operand.datum() instanceof Datum.Seq sequence) {
+            spend(sequence.weight(), operand.span());
+        }
+    }
+
+    /** Starts on an expression or a block; {@link #ascend} ends it. */
+    void descend(Span span) {
+        spend(1, span);
+        if (++depth > EXPRESSION_DEPTH) {
+            throw exceeded(span, "expressions, through the calls in them, nest more than %,d deep", EXPRESSION_DEPTH);
+        }
+    }
+
+    void ascend() {
+        depth--;
+    }
+
+    private Halted exceeded(Span span, String message, long limit) {
+        return evaluation.halt(
+                new CompileError(ErrorKind.LIMIT_EXCEEDED, span, String.format(Locale.ROOT, message, limit))
+                        .help(
+                                "`for`, comprehensions and recursion are unrolled; work on whole tensors, or loop at run time with `scan` or `while`"));
+    }
+
+    private final class Counted extends Builder {
+        private final int nesting;
+
+        Counted(@Nullable Builder outer, int nesting) {
+            super(outer);
+            this.nesting = nesting;
+        }
+
+        @Override
+        public Builder nested() {
+            if (nesting >= REGION_DEPTH) {
+                throw evaluation.halt(new CompileError(
+                                ErrorKind.LIMIT_EXCEEDED,
+                                span(),
+                                "run-time control flow nests more than " + REGION_DEPTH + " deep")
+                        .help("a recursion must end on a condition known at compile time; otherwise use `while`"));
+            }
+            return new Counted(this, nesting + 1);
+        }
+
+        @Override
+        public List<Value> addAll(Op op, List<Value> operands) {
+            nodes += 1 + operands.size() / OPERANDS_PER_NODE;
+            if (nodes > NODES) {
+                throw exceeded(span(), "the program unrolls to more than %,d operations", NODES);
+            }
+            List<Value> results = super.addAll(op, operands);
+            for (Value result : results) {
+                Bounds.checkShape(result.shape(), span());
+            }
+            return results;
+        }
+    }
+}

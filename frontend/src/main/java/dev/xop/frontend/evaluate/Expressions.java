@@ -1,0 +1,283 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Expr;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Subscript;
+import dev.xop.frontend.builtin.Attributes;
+import dev.xop.frontend.builtin.Builtins;
+import dev.xop.frontend.builtin.index.Index;
+import dev.xop.frontend.builtin.index.Indexing;
+import dev.xop.frontend.builtin.operator.Operators;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.names.UnknownNames;
+import dev.xop.frontend.names.Uses;
+import dev.xop.frontend.value.Arguments;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.DynamicSizeException;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Evaluates expressions in one frame. What operators and builtins mean is the business of their own packages. */
+final class Expressions implements Expr.Visitor<Datum> {
+    private final Evaluation evaluation;
+    private final Frame frame;
+
+    Expressions(Evaluation evaluation, Frame frame) {
+        this.evaluation = evaluation;
+        this.frame = frame;
+    }
+
+    Datum evaluate(Expr expression) {
+        evaluation.budget().descend(expression.span());
+        try {
+            Datum value = expression.accept(this);
+            evaluation.listener().evaluated(expression.span(), value);
+            return value;
+        } catch (DynamicSizeException unknown) {
+            throw Evaluation.needsSize(unknown, expression.span());
+        } finally {
+            evaluation.budget().ascend();
+        }
+    }
+
+    Operand operand(Expr expression) {
+        return new Operand(evaluate(expression), expression.span());
+    }
+
+    /** The value of a variable, declaration or builtin. */
+    Datum read(Name name) {
+        Frame.Binding binding = frame.find(name.text());
+        Datum value =
+                binding != null ? binding.read(name) : evaluation.globals().find(name, frame.scope());
+        if (value == null) {
+            throw unknown(name);
+        }
+        return value;
+    }
+
+    private CompileError unknown(Name name) {
+        return evaluation.isTentative() ? UnknownNames.plain(name) : frame.unknown(name);
+    }
+
+    /** {@code left operator right}, for an expression or for {@code +=}. */
+    Datum apply(String operator, Operand left, Operand right, Span span) {
+        evaluation.builder().at(span);
+        evaluation.budget().spendOnReading(right);
+        try {
+            return evaluation.budget().spendOn(Operators.binary(evaluation, operator, left, right, span), span);
+        } catch (CompileError e) {
+            throw evaluation.origins().explain(e, List.of(left, right));
+        }
+    }
+
+    List<Index> indices(List<Subscript> subscripts) {
+        List<Index> indices = new ArrayList<>();
+        for (Subscript subscript : subscripts) {
+            if (subscript instanceof Subscript.Slice slice) {
+                indices.add(new Index.Slice(
+                        optional(slice.start()), optional(slice.stop()), optional(slice.step()), slice.span()));
+            } else if (subscript instanceof Subscript.Item item) {
+                indices.add(new Index.Item(operand(item.value())));
+            } else {
+                indices.add(new Index.Ellipsis(((Subscript.Ellipsis) subscript).span()));
+            }
+        }
+        return indices;
+    }
+
+    private @Nullable Operand optional(@Nullable Expr expression) {
+        return expression == null ? null : operand(expression);
+    }
+
+    /** What a {@code for} goes through. */
+    List<Datum> items(Expr source) {
+        Operand sequence = operand(source);
+        evaluation.builder().at(source.span());
+        return Conversions.items(evaluation, sequence);
+    }
+
+    @Override
+    public Datum literal(Expr.Literal literal) {
+        Object value = literal.value();
+        if (value instanceof BigInteger integer) {
+            return Bounds.check(new Datum.Int(integer), literal.span());
+        } else if (value instanceof Double real) {
+            return new Datum.Real(real);
+        } else if (value instanceof Boolean flag) {
+            return Datum.of(flag);
+        }
+        return value instanceof String text ? Bounds.check(new Datum.Text(text), literal.span()) : Datum.NONE;
+    }
+
+    @Override
+    public Datum variable(Expr.Variable variable) {
+        return read(variable.asName());
+    }
+
+    @Override
+    public Datum sequence(Expr.Sequence sequence) {
+        List<Datum> items = new ArrayList<>(sequence.items().size());
+        for (Expr item : sequence.items()) {
+            items.add(evaluate(item));
+        }
+        evaluation.budget().spend(2, sequence.span());
+        return Bounds.check(Datum.of(items), sequence.span());
+    }
+
+    @Override
+    public Datum comprehension(Expr.Comprehension comprehension) {
+        List<Datum> items = new ArrayList<>();
+        new Expressions(evaluation, frame.inner()).collect(comprehension, 0, items);
+        return Bounds.check(Datum.of(items), comprehension.span());
+    }
+
+    private void collect(Expr.Comprehension comprehension, int position, List<Datum> items) {
+        if (position == comprehension.clauses().size()) {
+            items.add(evaluate(comprehension.element()));
+            Bounds.checkItems(items.size(), comprehension.span());
+            return;
+        }
+        Expr.Clause clause = comprehension.clauses().get(position);
+        Span source = clause.source().span();
+        Assignments assignments = new Assignments(evaluation, frame);
+        evaluation.budget().descend(source);
+        try {
+            for (Datum item : items(clause.source())) {
+                evaluation.budget().spend(2, source);
+                assignments.bind(clause.target(), new Operand(item, source));
+                if (clause.filter() == null || Conditions.known(operand(clause.filter()), "a comprehension's `if`")) {
+                    collect(comprehension, position + 1, items);
+                }
+            }
+        } finally {
+            evaluation.budget().ascend();
+        }
+    }
+
+    @Override
+    public Datum unary(Expr.Unary unary) {
+        Operand operand = operand(unary.operand());
+        evaluation.builder().at(unary.span());
+        return Operators.unary(evaluation, unary.operator(), operand, unary.span());
+    }
+
+    @Override
+    public Datum binary(Expr.Binary binary) {
+        Operand left = operand(binary.left());
+        if (left.datum() instanceof Datum.Bool flag && binary.operator().equals(flag.value() ? "or" : "and")) {
+            return decided(left, binary);
+        }
+        return apply(binary.operator(), left, operand(binary.right()), binary.span());
+    }
+
+    /**
+     * {@code false and e} or {@code true or e}. The left side guards the right, as in Python; but the operators are
+     * elementwise, so a right side that is a tensor still gives its shape.
+     */
+    private Datum decided(Operand left, Expr.Binary binary) {
+        return evaluation
+                .onTrial(binary.span(), true, () -> operand(binary.right()))
+                .filter(right -> right.datum() instanceof Datum.Tensor)
+                .map(right -> apply(binary.operator(), left, right, binary.span()))
+                .orElse(left.datum());
+    }
+
+    @Override
+    public Datum conditional(Expr.Conditional conditional) {
+        Operand condition = operand(conditional.condition());
+        if (condition.datum() instanceof Datum.Bool flag) {
+            return evaluate(flag.value() ? conditional.then() : conditional.otherwise());
+        }
+        RunTimeIf choice = new RunTimeIf(evaluation, condition, conditional.span());
+        Supplier<Datum> chosen = choice.merge(
+                choice.inBranch(true, () -> operand(conditional.then())),
+                choice.inBranch(false, () -> operand(conditional.otherwise())),
+                "the two sides of this `if` differ");
+        choice.finish();
+        return chosen.get();
+    }
+
+    @Override
+    public Datum lambda(Expr.Lambda lambda) {
+        evaluation.budget().spend(8 + (lambda.span().end() - lambda.span().start()) / 2, lambda.span());
+        return new Closure(evaluation, lambda, frame.capture(Uses.free(lambda)));
+    }
+
+    @Override
+    public Datum call(Expr.Call call) {
+        List<Operand> positional = new ArrayList<>();
+        Datum callee;
+        if (call.callee() instanceof Expr.Attribute method) {
+            positional.add(operand(method.owner()));
+            callee = function(method.name());
+        } else {
+            callee = call.callee() instanceof Expr.Variable name ? function(name.asName()) : evaluate(call.callee());
+        }
+        List<Arguments.Named> named = new ArrayList<>();
+        for (Expr.Argument argument : call.arguments()) {
+            Name name = argument.name();
+            if (name == null) {
+                positional.add(operand(argument.value()));
+            } else {
+                named.add(new Arguments.Named(name.text(), name.span(), operand(argument.value())));
+            }
+        }
+        evaluation.builder().at(call.span());
+        try {
+            Datum result = Builtins.call(evaluation, callee, new Arguments(call.span(), positional, named));
+            if (callee instanceof UserFunction || callee instanceof Closure) {
+                return result;
+            }
+            if (!(call.callee() instanceof Expr.Variable name && name.name().equals("len"))) {
+                positional.forEach(evaluation.budget()::spendOnReading);
+            }
+            return evaluation.budget().spendOn(result, call.span());
+        } catch (CompileError e) {
+            named.forEach(argument -> positional.add(argument.operand()));
+            throw evaluation.origins().explain(e, positional);
+        }
+    }
+
+    /** What a name means in a call, which looks past a variable or const that cannot be called. */
+    private Datum function(Name name) {
+        Frame.Binding binding = frame.find(name.text());
+        if (binding instanceof Frame.Bound bound && Builtins.isCallable(bound.value())) {
+            return bound.value();
+        }
+        Datum global = evaluation.globals().find(name, frame.scope());
+        Datum function = global == null || Builtins.isCallable(global)
+                ? global
+                : Builtins.lookup(name.text()).orElse(global);
+        if (binding != null && (function == null || binding instanceof Frame.Failed)) {
+            return binding.read(name);
+        }
+        if (function == null) {
+            throw unknown(name);
+        }
+        return function;
+    }
+
+    @Override
+    public Datum attribute(Expr.Attribute attribute) {
+        Operand owner = operand(attribute.owner());
+        evaluation.builder().at(attribute.span());
+        return Attributes.read(
+                evaluation, owner, attribute.name().text(), attribute.name().span());
+    }
+
+    @Override
+    public Datum subscripted(Expr.Subscripted subscripted) {
+        Operand owner = operand(subscripted.owner());
+        List<Index> indices = indices(subscripted.subscripts());
+        evaluation.builder().at(subscripted.span());
+        Datum part = Indexing.read(evaluation, owner, indices, subscripted.span());
+        return indices.get(0) instanceof Index.Slice ? evaluation.budget().spendOn(part, subscripted.span()) : part;
+    }
+}

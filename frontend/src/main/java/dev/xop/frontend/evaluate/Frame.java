@@ -1,0 +1,124 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.names.FileScope;
+import dev.xop.frontend.names.UnknownNames;
+import dev.xop.frontend.value.Datum;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The variables of one call, test or comprehension. */
+final class Frame {
+    /** What a variable holds. */
+    sealed interface Binding {
+        /** The value; throws if there is none to be had. */
+        Datum read(Name use);
+    }
+
+    /** @param name where it was last bound */
+    record Bound(Name name, Datum value) implements Binding {
+        @Override
+        public Datum read(Name use) {
+            return value;
+        }
+    }
+
+    /** The statement that would have bound it failed. */
+    record Failed() implements Binding {
+        @Override
+        public Datum read(Name use) {
+            throw new Poisoned();
+        }
+    }
+
+    /** Run-time control flow left it without one type, which is an error only if it is read. */
+    record Unusable(Function<Name, CompileError> error) implements Binding {
+        @Override
+        public Datum read(Name use) {
+            throw error.apply(use);
+        }
+    }
+
+    private final FileScope scope;
+    private final @Nullable Declaration owner;
+    private final @Nullable Frame outer;
+    private final Map<String, Binding> variables = new HashMap<>();
+
+    Frame(FileScope scope, @Nullable Declaration owner) {
+        this(scope, owner, null);
+    }
+
+    private Frame(FileScope scope, @Nullable Declaration owner, @Nullable Frame outer) {
+        this.scope = scope;
+        this.owner = owner;
+        this.outer = outer;
+    }
+
+    /** A frame that sees this one's variables, and keeps its own bindings to itself. */
+    Frame inner() {
+        return new Frame(scope, owner, this);
+    }
+
+    /** A frame with the values that some variables have now. */
+    Frame capture(Collection<Name> names) {
+        Frame captured = new Frame(scope, owner);
+        names.forEach(name -> captured.set(name.text(), find(name.text())));
+        return captured;
+    }
+
+    FileScope scope() {
+        return scope;
+    }
+
+    @Nullable
+    Binding find(String name) {
+        for (Frame frame = this; frame != null; frame = frame.outer) {
+            Binding binding = frame.variables.get(name);
+            if (binding != null) {
+                return binding;
+            }
+        }
+        return null;
+    }
+
+    void bind(Name name, Datum value) {
+        if (!name.isWildcard()) {
+            variables.put(name.text(), new Bound(name, value));
+        }
+    }
+
+    /** Sets a variable, or with null unbinds it. */
+    void set(String name, @Nullable Binding binding) {
+        if (binding == null) {
+            variables.remove(name);
+        } else {
+            variables.put(name, binding);
+        }
+    }
+
+    /** The error for a name that is neither a variable here nor anything else. */
+    CompileError unknown(Name use) {
+        List<Statement> body = owner == null ? List.of() : owner.body();
+        Optional<Name> elsewhere = body.stream()
+                .flatMap(statement -> statement.boundNames().stream())
+                .filter(name -> name.text().equals(use.text()) && !name.span().equals(use.span()))
+                .findFirst();
+        if (elsewhere.isPresent()) {
+            return UnknownNames.plain(use).label(elsewhere.get().span(), "it is bound here, but this has not run");
+        }
+        List<String> names = new ArrayList<>();
+        for (Frame frame = this; frame != null; frame = frame.outer) {
+            names.addAll(frame.variables.keySet());
+        }
+        return UnknownNames.error(use, names, scope);
+    }
+}

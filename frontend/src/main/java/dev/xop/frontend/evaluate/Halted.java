@@ -1,0 +1,8 @@
+package dev.xop.frontend.evaluate;
+
+/** Ends all evaluation of a unit, once a limit on the whole has been reported. */
+final class Halted extends RuntimeException {
+    Halted() {
+        super(null, null, false, false);
+    }
+}

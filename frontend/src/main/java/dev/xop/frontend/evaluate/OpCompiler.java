@@ -1,0 +1,197 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Annotation;
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Expr;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.builtin.Builtins;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.names.FileScope;
+import dev.xop.frontend.names.Uses;
+import dev.xop.frontend.value.Bounds;
+import dev.xop.frontend.value.Datum;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.graph.Signature;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.DynamicSizeException;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Compiles an op as an entry point: binds its sizes, makes its parameters and runs its body. */
+final class OpCompiler {
+    private final Evaluation evaluation;
+    private final Declaration.Function op;
+    private final Annotations annotations;
+    private final Set<String> dynamic;
+    private final Map<String, Datum> given;
+    private final Map<String, Name> unboundSizes = new LinkedHashMap<>();
+    private final Map<String, Name> unboundTypes = new LinkedHashMap<>();
+
+    private OpCompiler(
+            Evaluation evaluation,
+            Declaration.Function op,
+            FileScope scope,
+            Map<String, Datum> given,
+            Set<String> dynamic) {
+        this.evaluation = evaluation;
+        this.op = op;
+        this.dynamic = dynamic;
+        this.given = given;
+        this.annotations = new Annotations(evaluation, op, new Frame(scope, op), dynamic);
+        evaluation.globals().makeDynamic(dynamic);
+    }
+
+    /**
+     * Throws if anything in the op fails.
+     *
+     * @param given the sizes and element types that the caller's arguments bind
+     */
+    static Program compile(Evaluation caller, Declaration.Function op, FileScope scope, Map<String, Datum> given) {
+        return new OpCompiler(
+                        caller.forOp(),
+                        op,
+                        scope,
+                        given,
+                        caller.evaluator().defines().dynamicIn(op))
+                .compile();
+    }
+
+    private Program compile() {
+        op.parameters().forEach(parameter -> bindOpenNames(type(parameter)));
+        if (!unboundSizes.isEmpty() || !unboundTypes.isEmpty()) {
+            // The body runs all the same, for the errors that have nothing to do with these names.
+            evaluation.absorb(evaluation.evaluator().guessesSizes() ? new Poisoned() : unbound(), op.span());
+        }
+        Meshes meshes = new Meshes(evaluation, annotations.frame().scope());
+        List<Signature.Argument> arguments = new ArrayList<>();
+        for (Declaration.Parameter parameter : op.parameters()) {
+            try {
+                Value value = parameter(parameter);
+                arguments.add(new Signature.Argument(
+                        parameter.name().text(), parameter.inout(), meshes.sharding(type(parameter), value.shape())));
+            } catch (CompileError | Poisoned | DynamicSizeException | ArithmeticException e) {
+                evaluation.absorb(e, type(parameter).span());
+                annotations.frame().set(parameter.name().text(), new Frame.Failed());
+            }
+        }
+        List<Results.Named> results = Results.of(evaluation, op, annotations).ofOp();
+        if (evaluation.failures() > 0) {
+            throw new Poisoned();
+        }
+        Signature signature = new Signature(
+                List.copyOf(arguments),
+                results.stream().map(Results.Named::name).toList(),
+                meshes.used());
+        List<Value> values = results.stream()
+                .map(result -> result.value() instanceof Datum.Truncated truncated
+                        ? truncated.value()
+                        : ((Datum.Tensor) result.value()).value())
+                .toList();
+        return new Program(
+                op.name().text(),
+                op.name().span(),
+                signature,
+                evaluation.builder().build(values));
+    }
+
+    private static Annotation type(Declaration.Parameter parameter) {
+        return Objects.requireNonNull(parameter.type());
+    }
+
+    private Value parameter(Declaration.Parameter parameter) {
+        Annotation annotation = type(parameter);
+        Shape shape = new Shape(annotation.axes().stream()
+                .map(axis -> annotations.size(Objects.requireNonNull(axis.size())))
+                .toList());
+        TensorType type = new TensorType(annotations.element(annotation), Bounds.checkShape(shape, annotation.span()));
+        evaluation.builder().at(parameter.name().span());
+        Value value =
+                evaluation.builder().parameter(type).named(parameter.name().text());
+        annotations.frame().bind(parameter.name(), Datum.of(value));
+        evaluation.listener().bound(parameter.name(), Datum.of(value));
+        evaluation.origins().declare(value, annotation);
+        return value;
+    }
+
+    private void bindOpenNames(Annotation annotation) {
+        if (annotations.hasOpenElement(annotation)) {
+            bind(annotation.element(), true);
+        }
+        for (Annotation.Axis axis : annotation.axes()) {
+            Expr size = Objects.requireNonNull(axis.size());
+            Uses.of(size, use -> {
+                boolean function = !(size instanceof Expr.Variable)
+                        && (use.role() != Uses.Role.VALUE
+                                || Builtins.lookup(use.name().text()).isPresent());
+                if (use.name().isWildcard()) {
+                    throw new CompileError(
+                            ErrorKind.BAD_ANNOTATION,
+                            use.name().span(),
+                            "an op's size needs a name, by which `-D` can bind it");
+                } else if (use.binder() == null && !function && annotations.isOpen(use.name())) {
+                    bind(use.name(), false);
+                }
+            });
+        }
+    }
+
+    private void bind(Name name, boolean isType) {
+        String text = name.text();
+        Datum value = dynamic.contains(text) ? Datum.of(Dim.named(text)) : given.get(text);
+        if (value == null) {
+            value = evaluation.globals().defined(name);
+            if (value != null
+                    && !(isType
+                            ? value instanceof Datum.Type
+                            : value instanceof Datum.Int size && size.value().signum() >= 0)) {
+                String wanted = isType ? "an element type" : "a size, which is an integer that is not negative";
+                throw new CompileError(
+                        ErrorKind.BAD_DEFINE,
+                        name.span(),
+                        "`" + text + "` is " + wanted + ", but `"
+                                + evaluation.evaluator().defines().flag(text).orElseThrow() + "` makes it "
+                                + value.describe());
+            }
+        }
+        if (value == null && !isType && evaluation.evaluator().guessesSizes()) {
+            value = Datum.of(Dim.named(text));
+        }
+        if (value == null) {
+            (isType ? unboundTypes : unboundSizes).put(text, name);
+            annotations.frame().set(text, new Frame.Failed());
+        } else {
+            annotations.bind(name, value);
+        }
+    }
+
+    private CompileError unbound() {
+        List<Name> names = Stream.concat(unboundTypes.values().stream(), unboundSizes.values().stream())
+                .toList();
+        String listed = names.stream().map(name -> "`" + name.text() + "`").collect(Collectors.joining(", "));
+        String flags = names.stream()
+                .map(name -> "-D " + name.text() + "=" + (unboundTypes.containsKey(name.text()) ? "TYPE" : "SIZE"))
+                .collect(Collectors.joining(" "));
+        CompileError error = new CompileError(
+                        ErrorKind.UNBOUND_SIZE,
+                        names.get(0).span(),
+                        "`" + op.name().text() + "` needs a value for " + listed)
+                .help("pass `" + flags + "`");
+        for (String size : unboundSizes.keySet()) {
+            if (evaluation.evaluator().defines().dynamic().contains(size)) {
+                return error.note(
+                        "`--dynamic " + size + "` needs a parameter with an axis of just that size, to read it from");
+            }
+        }
+        return unboundSizes.isEmpty() ? error : error.help("`--dynamic NAME` leaves a size open until run time");
+    }
+}

@@ -1,0 +1,149 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.TensorType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A choice made at run time: both sides are evaluated, each in a region, and what differs becomes a result. */
+final class RunTimeIf {
+    private final Evaluation evaluation;
+    private final Span span;
+    private final Value condition;
+    private final Builder whenTrue;
+    private final Builder whenFalse;
+    private final List<Value> trueResults = new ArrayList<>();
+    private final List<Value> falseResults = new ArrayList<>();
+    private List<Value> results = List.of();
+
+    RunTimeIf(Evaluation evaluation, Operand condition, Span span) {
+        this.evaluation = evaluation;
+        this.span = span;
+        evaluation.builder().at(span);
+        this.condition = Conditions.scalar(evaluation, condition);
+        this.whenTrue = evaluation.builder().nested();
+        this.whenFalse = evaluation.builder().nested();
+    }
+
+    <T> T inBranch(boolean side, Supplier<T> body) {
+        return evaluation.within(side ? whenTrue : whenFalse, body);
+    }
+
+    void run(Statement.If statement, LiveVariables variables) {
+        Map<String, Frame.Binding> before = variables.snapshot();
+        Map<String, Frame.Binding> then = inBranch(true, () -> variables.after(statement.then(), before));
+        Map<String, Frame.Binding> otherwise = inBranch(false, () -> variables.after(statement.otherwise(), before));
+        Map<String, Supplier<Frame.Binding>> merged = new LinkedHashMap<>();
+        for (Name name : variables.names()) {
+            if (then.containsKey(name.text()) || otherwise.containsKey(name.text())) {
+                merged.put(name.text(), mergeVariable(name, then.get(name.text()), otherwise.get(name.text())));
+            }
+        }
+        finish();
+        Map<String, Frame.Binding> after = new HashMap<>();
+        merged.forEach((name, binding) -> after.put(name, binding.get()));
+        variables.restore(after);
+    }
+
+    private Supplier<Frame.Binding> mergeVariable(
+            Name name, Frame.@Nullable Binding then, Frame.@Nullable Binding otherwise) {
+        if (then instanceof Frame.Failed || otherwise instanceof Frame.Failed) {
+            return Frame.Failed::new;
+        }
+        if (then instanceof Frame.Bound one && otherwise instanceof Frame.Bound other) {
+            try {
+                Supplier<Datum> value = merge(
+                        new Operand(one.value(), one.name().span()),
+                        new Operand(other.value(), other.name().span()),
+                        "`" + name.text() + "` differs between the sides of this `if`");
+                return () -> new Frame.Bound(name, named(value.get(), name));
+            } catch (CompileError mismatch) {
+                return () -> new Frame.Unusable(use -> mismatch);
+            }
+        }
+        Frame.Binding unusable = then instanceof Frame.Unusable
+                ? then
+                : otherwise instanceof Frame.Unusable
+                        ? otherwise
+                        : new Frame.Unusable(use -> new CompileError(
+                                        ErrorKind.BRANCH_MISMATCH,
+                                        use.span(),
+                                        "`" + use.text() + "` is bound on only one side of a run-time `if`")
+                                .label(name.span(), "bound here")
+                                .help("bind it on the other side too, or before the `if`"));
+        return () -> unusable;
+    }
+
+    static Datum named(Datum value, Name name) {
+        if (value instanceof Datum.Tensor tensor) {
+            tensor.value().named(name.text());
+        }
+        return value;
+    }
+
+    /** Plans the value that is one or the other, which can be had after {@link #finish}. */
+    Supplier<Datum> merge(Operand then, Operand otherwise, String complaint) {
+        evaluation.budget().spend(4, span);
+        if (then.datum().equals(otherwise.datum())) {
+            return then::datum;
+        }
+        if (Joins.areAlike(then.datum(), otherwise.datum())) {
+            List<Supplier<Datum>> items = Joins.zip(then, otherwise, (one, other) -> merge(one, other, complaint));
+            return () -> Datum.of(items.stream().map(Supplier::get).toList());
+        }
+        TensorType type = typeOf(then, otherwise).orElseThrow(() -> mismatch(then, otherwise, complaint));
+        Optional<Value> one = inBranch(true, () -> Joins.conform(evaluation, then, type));
+        Optional<Value> other = inBranch(false, () -> Joins.conform(evaluation, otherwise, type));
+        if (one.isEmpty() || other.isEmpty()) {
+            throw mismatch(then, otherwise, complaint);
+        }
+        int position = trueResults.size();
+        trueResults.add(one.get());
+        falseResults.add(other.get());
+        return () -> Datum.of(results.get(position));
+    }
+
+    private static Optional<TensorType> typeOf(Operand then, Operand otherwise) {
+        for (Operand side : List.of(then, otherwise)) {
+            if (side.datum() instanceof Datum.Tensor tensor) {
+                return Optional.of(tensor.value().type());
+            }
+        }
+        return then.datum().isNumber() && otherwise.datum().isNumber()
+                ? Optional.of(TensorType.scalar(Conversions.commonType(List.of(then, otherwise))))
+                : Optional.empty();
+    }
+
+    private CompileError mismatch(Operand then, Operand otherwise, String complaint) {
+        String one = Joins.typeOf(then.datum());
+        String other = Joins.typeOf(otherwise.datum());
+        return new CompileError(ErrorKind.BRANCH_MISMATCH, span, complaint + ": " + one + " and " + other)
+                .label(then.span(), one + " if it holds")
+                .label(otherwise.span(), other + " if not")
+                .note("the condition is known only at run time, so both sides must give tensors of one type");
+    }
+
+    void finish() {
+        if (!trueResults.isEmpty()) {
+            evaluation.builder().at(span);
+            results = evaluation
+                    .builder()
+                    .branch(condition, whenTrue.region(trueResults), whenFalse.region(falseResults));
+        }
+    }
+}

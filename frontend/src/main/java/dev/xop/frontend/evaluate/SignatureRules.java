@@ -1,0 +1,77 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Annotation;
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+
+/** What the signature of an op may have that a def's may not, and the reverse. The grammar treats them alike. */
+final class SignatureRules {
+    private SignatureRules() {}
+
+    /** Gives the function back, or throws {@link CompileError}. */
+    static Declaration.Function check(Declaration.Function function) {
+        for (Declaration.Parameter parameter : function.parameters()) {
+            if (function.isOp()) {
+                checkOp(function, parameter);
+            } else if (parameter.inout()) {
+                throw new CompileError(
+                                ErrorKind.BAD_ANNOTATION,
+                                parameter.name().span(),
+                                "only an op's parameter can be `inout`")
+                        .help("return the new value, and bind it where you call `"
+                                + function.name().text() + "`");
+            } else if (parameter.type() != null) {
+                rejectSplits(parameter.type());
+            }
+        }
+        function.results().forEach(result -> rejectSplits(result.type()));
+        return function;
+    }
+
+    private static void checkOp(Declaration.Function op, Declaration.Parameter parameter) {
+        Name name = parameter.name();
+        Annotation type = parameter.type();
+        if (type == null) {
+            throw new CompileError(ErrorKind.BAD_ANNOTATION, name.span(), "an op's parameter needs a type")
+                    .help("write, for example, `" + name.text()
+                            + ": f32[N]`; for a value known at compile time, use a `const`");
+        }
+        if (parameter.fallback() != null) {
+            throw new CompileError(
+                            ErrorKind.BAD_ANNOTATION,
+                            parameter.fallback().span(),
+                            "an op's parameter cannot have a default")
+                    .help("make it a `const`, which `-D` can override");
+        }
+        if (type.hasLeadingAxes()) {
+            throw new CompileError(
+                            ErrorKind.BAD_ANNOTATION,
+                            type.axes().get(0).span(),
+                            "an op's parameter cannot have `...`, since a module has one rank")
+                    .help("name each axis, or make this a `def`");
+        }
+        for (Name size : type.bareSizes()) {
+            for (Declaration.Parameter other : op.parameters()) {
+                if (other.name().text().equals(size.text()) && !size.isWildcard()) {
+                    throw new CompileError(
+                                    ErrorKind.BAD_ANNOTATION,
+                                    size.span(),
+                                    "a size must be known at compile time, and `" + size.text() + "` is a parameter")
+                            .label(other.name().span(), "its value comes at run time");
+                }
+            }
+        }
+    }
+
+    private static void rejectSplits(Annotation type) {
+        for (Annotation.Axis axis : type.axes()) {
+            if (axis.mesh() != null) {
+                throw new CompileError(
+                                ErrorKind.BAD_SHARDING, axis.span(), "only an op's parameter can be split with `over`")
+                        .help("remove it: the compiler decides how everything else is split");
+            }
+        }
+    }
+}

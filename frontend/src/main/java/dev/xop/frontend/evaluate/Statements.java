@@ -1,0 +1,155 @@
+package dev.xop.frontend.evaluate;
+
+import dev.xop.frontend.ast.Expr;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.value.Datum;
+import dev.xop.frontend.value.Operand;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.type.DynamicSizeException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements in one frame. One that fails poisons what it would have bound, and the next one runs. */
+final class Statements implements Statement.Visitor<Statements.Outcome> {
+    /** How a block ended. */
+    sealed interface Outcome {}
+
+    /** @param source the expression returned; null for a bare {@code return} */
+    record Returned(Operand value, @Nullable Expr source) implements Outcome {}
+
+    enum Ended implements Outcome {
+        NORMALLY,
+        /** It failed where it might have returned, so nothing after it can be trusted to run. */
+        IN_DOUBT
+    }
+
+    private static final int QUIET_ROUNDS = 256;
+
+    private final Evaluation evaluation;
+    private final Frame frame;
+    private final Expressions expressions;
+    private final Assignments assignments;
+
+    Statements(Evaluation evaluation, Frame frame) {
+        this.evaluation = evaluation;
+        this.frame = frame;
+        this.expressions = new Expressions(evaluation, frame);
+        this.assignments = new Assignments(evaluation, frame);
+    }
+
+    Outcome run(List<Statement> block) {
+        for (Statement statement : block) {
+            Outcome outcome = run(statement);
+            if (outcome != Ended.NORMALLY) {
+                return outcome;
+            }
+        }
+        return Ended.NORMALLY;
+    }
+
+    private Outcome run(Statement statement) {
+        evaluation.budget().descend(statement.span());
+        try {
+            return statement.accept(this);
+        } catch (CompileError | Poisoned | DynamicSizeException | ArithmeticException e) {
+            evaluation.absorb(e, statement.span());
+            statement.boundNames().forEach(name -> frame.set(name.text(), new Frame.Failed()));
+            return Statement.any(List.of(statement), Statement.Return.class::isInstance)
+                    ? Ended.IN_DOUBT
+                    : Ended.NORMALLY;
+        } finally {
+            evaluation.budget().ascend();
+        }
+    }
+
+    @Override
+    public Outcome assign(Statement.Assign assign) {
+        assignments.assign(assign);
+        return Ended.NORMALLY;
+    }
+
+    @Override
+    public Outcome returns(Statement.Return returns) {
+        Expr value = returns.value();
+        return new Returned(
+                value == null ? new Operand(Datum.NONE, returns.span()) : expressions.operand(value), value);
+    }
+
+    @Override
+    public Outcome branch(Statement.If branch) {
+        Operand condition = expressions.operand(branch.condition());
+        if (condition.datum() instanceof Datum.Bool flag) {
+            return run(flag.value() ? branch.then() : branch.otherwise());
+        }
+        RunTimeIf choice =
+                new RunTimeIf(evaluation, condition, branch.condition().span());
+        choice.run(branch, new LiveVariables(evaluation, frame, branch, branch.condition()));
+        return Ended.NORMALLY;
+    }
+
+    @Override
+    public Outcome forLoop(Statement.For loop) {
+        List<Datum> items = expressions.items(loop.source());
+        Span source = loop.source().span();
+        if (items.size() > QUIET_ROUNDS) {
+            evaluation.report(
+                    Diagnostic.of(ErrorKind.LONG_UNROLL, source, "this loop is unrolled " + items.size() + " times")
+                            .withHelp("`scan` and `while` loop at run time, and keep the module small"));
+        }
+        for (Datum item : items) {
+            int failures = evaluation.failures();
+            Span target = loop.target().span();
+            Outcome outcome =
+                    evaluation.round(target, () -> "with `" + target.text() + "` = " + item + ", in the loop", () -> {
+                        assignments.bind(loop.target(), new Operand(item, source));
+                        return run(loop.body());
+                    });
+            if (outcome != Ended.NORMALLY) {
+                return outcome;
+            }
+            if (evaluation.failures() > failures && !evaluation.isTentative()) {
+                // Every later round would repeat the error.
+                throw new Poisoned();
+            }
+        }
+        return Ended.NORMALLY;
+    }
+
+    @Override
+    public Outcome whileLoop(Statement.While loop) {
+        new RunTimeLoop(evaluation, loop, new LiveVariables(evaluation, frame, loop, loop.condition())).run();
+        return Ended.NORMALLY;
+    }
+
+    @Override
+    public Outcome asserts(Statement.Assert asserts) {
+        if (Conditions.known(expressions.operand(asserts.condition()), "`assert`")) {
+            return Ended.NORMALLY;
+        }
+        Datum reason = asserts.message() == null ? null : expressions.evaluate(asserts.message());
+        String message = reason == null
+                ? "assertion failed"
+                : "assertion failed: " + (reason instanceof Datum.Text text ? text.value() : reason);
+        CompileError error =
+                new CompileError(ErrorKind.ASSERTION_FAILED, asserts.condition().span(), message);
+        if (asserts.condition() instanceof Expr.Binary comparison && comparison.isComparison()) {
+            for (Expr side : List.of(comparison.left(), comparison.right())) {
+                error = side instanceof Expr.Literal
+                        ? error
+                        : error.label(side.span(), "this is " + expressions.evaluate(side));
+            }
+        }
+        evaluation.absorb(error, asserts.span());
+        // What follows relies on the assertion.
+        return Ended.IN_DOUBT;
+    }
+
+    @Override
+    public Outcome expect(Statement.Expect expect) {
+        new Expectation(evaluation, expressions, expect).check();
+        return Ended.NORMALLY;
+    }
+}

@@ -1,0 +1,128 @@
+package dev.xop.frontend.names;
+
+import dev.xop.frontend.Listener;
+import dev.xop.frontend.ast.Annotation;
+import dev.xop.frontend.ast.Declaration;
+import dev.xop.frontend.ast.Name;
+import dev.xop.frontend.ast.Statement;
+import dev.xop.frontend.builtin.Builtins;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.ir.type.DType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Resolves the names in a declaration from its text alone. That reaches what evaluation does not: defs that nothing
+ * calls, and whatever follows an error.
+ */
+public final class Resolver implements Body.Events {
+    private static final int MOST_ERRORS = 25;
+
+    private final FileScope scope;
+    private final Set<String> defines;
+    private final Listener listener;
+    private final Map<String, Name> variables = new HashMap<>();
+    private final List<Diagnostic> errors = new ArrayList<>();
+
+    private Resolver(FileScope scope, Set<String> defines, Listener listener) {
+        this.scope = scope;
+        this.defines = defines;
+        this.listener = listener;
+    }
+
+    /** Tells the listener what each name means, and returns an error for those that mean nothing. */
+    public static List<Diagnostic> resolve(
+            Declaration declaration, FileScope scope, Set<String> defines, Listener listener) {
+        Resolver resolver = new Resolver(scope, defines, listener);
+        if (declaration instanceof Declaration.Function function) {
+            resolver.signature(function);
+        } else if (declaration instanceof Declaration.Constant constant) {
+            Uses.of(constant.value(), resolver::used);
+        } else if (declaration instanceof Declaration.Mesh mesh) {
+            Uses.of(mesh.devices(), resolver::used);
+        }
+        Body.scan(declaration.body(), resolver);
+        return resolver.errors;
+    }
+
+    private void signature(Declaration.Function function) {
+        function.parameters().forEach(parameter -> bound(parameter.name(), false));
+        List<Annotation> annotations = Stream.concat(
+                        function.parameters().stream()
+                                .map(Declaration.Parameter::type)
+                                .filter(Objects::nonNull),
+                        function.results().stream().map(Declaration.Result::type))
+                .toList();
+        annotations.forEach(annotation -> annotation.bareNames().forEach(this::bindIfOpen));
+        for (Annotation annotation : annotations) {
+            used(new Uses.Use(annotation.element(), Uses.Role.VALUE, null));
+            for (Annotation.Axis axis : annotation.axes()) {
+                if (axis.size() != null) {
+                    if (function.isOp()) {
+                        Uses.free(axis.size()).stream()
+                                .filter(name -> Builtins.lookup(name.text()).isEmpty())
+                                .forEach(this::bindIfOpen);
+                    }
+                    Uses.of(axis.size(), this::used);
+                }
+                if (axis.mesh() != null) {
+                    used(new Uses.Use(axis.mesh(), Uses.Role.METHOD, null));
+                }
+            }
+        }
+        for (Declaration.Parameter parameter : function.parameters()) {
+            if (parameter.fallback() != null) {
+                Uses.of(parameter.fallback(), this::used);
+            }
+        }
+    }
+
+    private void bindIfOpen(Name name) {
+        if (DType.named(name.text()).isEmpty() && !scope.hasConstant(name.text())) {
+            variables.putIfAbsent(name.text(), name);
+        }
+    }
+
+    @Override
+    public void bound(Name name, boolean early) {
+        if (!early || !variables.containsKey(name.text())) {
+            variables.put(name.text(), name);
+        }
+    }
+
+    @Override
+    public void updated(Name name, Statement statement, int repeatsFrom) {
+        used(new Uses.Use(name, Uses.Role.VALUE, null));
+        variables.putIfAbsent(name.text(), name);
+    }
+
+    @Override
+    public void used(Uses.Use use) {
+        Name name = use.name();
+        Name variable = use.binder() != null ? use.binder() : variables.get(name.text());
+        FileScope.Entry entry;
+        try {
+            entry = variable != null && use.role() == Uses.Role.VALUE ? null : scope.find(name);
+        } catch (CompileError ambiguous) {
+            errors.add(ambiguous.diagnostic());
+            return;
+        }
+        boolean builtin = Builtins.lookup(name.text()).isPresent();
+        // Whether a variable can be called is not in the text, and a function of the same name is the likelier.
+        if (variable != null && (use.role() == Uses.Role.VALUE || (entry == null && !builtin))) {
+            listener.resolved(name, variable.span());
+        } else if (entry != null) {
+            listener.resolved(name, entry.declaration().name().span());
+        } else if (builtin) {
+            listener.resolvedToBuiltin(name);
+        } else if (use.role() != Uses.Role.METHOD && !defines.contains(name.text()) && errors.size() < MOST_ERRORS) {
+            errors.add(UnknownNames.error(name, variables.keySet(), scope).diagnostic());
+        }
+    }
+}
