@@ -10,6 +10,7 @@ import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.Sharding;
 import dev.xop.ir.type.TensorType;
+import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.util.HashSet;
 import java.util.HexFormat;
@@ -83,8 +84,9 @@ final class Syntax {
         return BARE_SYMBOL.matcher(name).matches() ? name : quoted(name);
     }
 
+    /** Without the file's folder, which would make the module depend on where it was built. */
     static String location(Span span) {
-        return quoted(span.file().path()) + ":" + span.line() + ":" + span.column();
+        return quoted(new File(span.file().path()).getName()) + ":" + span.line() + ":" + span.column();
     }
 
     static Model.Split split(Sharding sharding, Shape shape) {

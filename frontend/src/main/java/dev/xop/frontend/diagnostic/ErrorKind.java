@@ -53,7 +53,11 @@ public enum ErrorKind {
     ARITHMETIC,
     NEEDS_SIZE,
 
-    LIMIT_EXCEEDED;
+    LIMIT_EXCEEDED,
+
+    // Raised by the tools, after the frontend
+    UNSUPPORTED,
+    BACKEND;
 
     private final Severity severity;
 

@@ -1,0 +1,68 @@
+package dev.xop.api;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+
+/** What compiling gave: ops, or the reasons why not. */
+public final class Compilation {
+    private final List<CompiledOp> ops;
+    private final List<Diagnostic> diagnostics;
+    private final List<Path> filesRead;
+    private final List<Path> filesMissed;
+    private final Set<String> usedDefines;
+
+    Compilation(List<CompiledOp> ops, Session session) {
+        this.ops = List.copyOf(ops);
+        this.diagnostics = session.diagnostics();
+        this.filesRead = session.loader().filesRead();
+        this.filesMissed = session.loader().filesMissed();
+        this.usedDefines = session.usedDefines();
+    }
+
+    /** Whether there was no error. There may still be warnings. */
+    public boolean succeeded() {
+        return diagnostics.stream().noneMatch(Diagnostic::isError);
+    }
+
+    public List<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+
+    /**
+     * The ops, in the order of their sources and declarations.
+     *
+     * @throws XopException if there was an error
+     */
+    public List<CompiledOp> ops() {
+        if (!succeeded()) {
+            throw new XopException(diagnostics);
+        }
+        return ops;
+    }
+
+    /**
+     * The only op.
+     *
+     * @throws XopException if there was an error, or there is not exactly one op
+     */
+    public CompiledOp op() {
+        Session.requireOne(ops().stream().map(CompiledOp::name).toList());
+        return ops.get(0);
+    }
+
+    /** The sources, imports and loaded arrays that were read from disk: what a build must watch. */
+    public List<Path> filesRead() {
+        return filesRead;
+    }
+
+    /** Where an import was looked for in vain. A file that appears there changes the result. */
+    public List<Path> filesMissed() {
+        return filesMissed;
+    }
+
+    /** The names of the defines that had an effect. */
+    public Set<String> usedDefines() {
+        return usedDefines;
+    }
+}

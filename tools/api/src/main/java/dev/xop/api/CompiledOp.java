@@ -1,0 +1,84 @@
+package dev.xop.api;
+
+import dev.xop.codegen.StableHlo;
+import dev.xop.driver.module.Manifest;
+import dev.xop.driver.module.ModuleInterface;
+import dev.xop.driver.text.DotGraph;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One op, optimised for a target. */
+public final class CompiledOp {
+    private final Lowering lowering;
+    private final ModuleInterface module;
+    private final Options options;
+
+    CompiledOp(Lowering lowering, Options options) {
+        this.lowering = lowering;
+        this.module = ModuleInterface.of(lowering.source());
+        this.options = options;
+    }
+
+    public String name() {
+        return module.op();
+    }
+
+    /** The arguments of the module's {@code @main}, in order. */
+    public List<Port> inputs() {
+        return module.inputs().stream().map(Port::new).toList();
+    }
+
+    /** The results of the module's {@code @main}: those returned, then the last values of the {@code inout} inputs. */
+    public List<Port> outputs() {
+        return module.outputs().stream().map(Port::new).toList();
+    }
+
+    public int deviceCount() {
+        return module.deviceCount();
+    }
+
+    /** Emits the module as StableHLO text. The same sources and options give the same text on every machine. */
+    public String stableHlo() {
+        return StableHlo.emit(lowering.lowered(), options.locations());
+    }
+
+    /** All that a host needs to call the module, as versioned JSON that names the file in which the module is kept. */
+    public String manifest(String moduleFileName) {
+        return Manifest.of(module, moduleFileName, options.target().toString());
+    }
+
+    /** What the passes did and declined to do, in source order. */
+    public List<Remark> remarks() {
+        return lowering.remarks();
+    }
+
+    /** The optimised op in Graphviz's DOT language, for people to look at. */
+    public String graph() {
+        return DotGraph.of(lowering.lowered());
+    }
+
+    /**
+     * Runs the op on the builtin backend.
+     *
+     * @return the outputs by name, in order
+     * @throws XopException if an input is missing or does not fit
+     */
+    public Map<String, Array> run(Map<String, Array> inputs) {
+        Inputs given = Inputs.none();
+        for (Map.Entry<String, Array> input : new TreeMap<>(inputs).entrySet()) {
+            given = given.with(input.getKey(), input.getValue());
+        }
+        try (Runner runner = Runner.open(Backend.BUILTIN)) {
+            return runner.run(this, given).arrays();
+        }
+    }
+
+    Lowering lowering() {
+        return lowering;
+    }
+
+    Options options() {
+        return options;
+    }
+}

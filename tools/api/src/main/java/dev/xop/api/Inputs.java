@@ -1,0 +1,62 @@
+package dev.xop.api;
+
+import dev.xop.driver.inputs.InputBinding;
+import dev.xop.driver.inputs.InputSource;
+import dev.xop.frontend.OpSignature;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The values for an op's parameters, by name. Immutable; files are read when the op is run. */
+public final class Inputs {
+    private final List<InputSource> sources;
+    private final boolean randomRest;
+
+    private Inputs(List<InputSource> sources, boolean randomRest) {
+        this.sources = sources;
+        this.randomRest = randomRest;
+    }
+
+    /** No values yet. A parameter that is given none is an error. */
+    public static Inputs none() {
+        return new Inputs(List.of(), false);
+    }
+
+    /**
+     * No values yet. A parameter that is given none gets repeatable random ones: standard normal, or uniform over the
+     * type for integers and bool.
+     */
+    public static Inputs random() {
+        return new Inputs(List.of(), true);
+    }
+
+    public Inputs with(String name, Array array) {
+        return plus(InputSource.array(name, array.tensor()));
+    }
+
+    /** Gives a parameter a value written as in a program, such as {@code [[1, 2], [3, nan]]}. */
+    public Inputs withLiteral(String name, String literal) {
+        return plus(InputSource.literal(name, literal));
+    }
+
+    /** Gives a parameter the array in a NumPy {@code .npy} file. */
+    public Inputs withNpy(String name, Path file) {
+        return plus(InputSource.npy(name, file));
+    }
+
+    /**
+     * Gives each parameter the array of its name in a NumPy {@code .npz} file, unless it is given a value by name.
+     * Other arrays in the file are ignored.
+     */
+    public Inputs withNpz(Path file) {
+        return plus(InputSource.npz(file));
+    }
+
+    private Inputs plus(InputSource source) {
+        return new Inputs(Stream.concat(sources.stream(), Stream.of(source)).toList(), randomRest);
+    }
+
+    InputBinding bind(OpSignature op) {
+        return new InputBinding(op, sources, randomRest);
+    }
+}

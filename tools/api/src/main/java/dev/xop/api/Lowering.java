@@ -1,0 +1,61 @@
+package dev.xop.api;
+
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.text.Printer;
+import dev.xop.passes.PassListener;
+import dev.xop.passes.Pipeline;
+import dev.xop.passes.PipelineOptions;
+import dev.xop.passes.UnsupportedProgramException;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** An op before and after the passes, and what they had to say. */
+record Lowering(Program source, Program lowered, Set<dev.xop.passes.Remark> said) {
+    static final IrListener UNOBSERVED = (op, pass, ir) -> {};
+
+    /** @throws CompileError if the target cannot run the op */
+    static Lowering of(Program program, Options options, IrListener listener) {
+        Set<dev.xop.passes.Remark> said = new LinkedHashSet<>();
+        PassListener observer = new PassListener() {
+            @Override
+            public void remark(dev.xop.passes.Remark remark) {
+                said.add(remark);
+            }
+
+            @Override
+            public void after(String pass, Program result) {
+                listener.afterPass(program.name(), pass, () -> Printer.print(result));
+            }
+        };
+        PipelineOptions pipeline = new PipelineOptions(
+                dev.xop.passes.target.Target.named(options.target().toString()).orElseThrow(),
+                options.optimises(),
+                options.disabledPasses());
+        try {
+            return new Lowering(program, Pipeline.lower(program, pipeline, observer), said);
+        } catch (UnsupportedProgramException e) {
+            throw new CompileError(ErrorKind.UNSUPPORTED, e.span(), String.valueOf(e.getMessage())).help(e.help());
+        }
+    }
+
+    /** By line, with the op's own file first; within a line, in the order in which the passes ran. */
+    List<Remark> remarks() {
+        String ownFile = source.span().file().path();
+        return said.stream()
+                .sorted(Comparator.comparing((dev.xop.passes.Remark remark) ->
+                                !remark.span().file().path().equals(ownFile))
+                        .thenComparing(remark -> remark.span().file().path())
+                        .thenComparingInt(remark -> remark.span().line()))
+                .map(remark -> new Remark(
+                        remark.pass(),
+                        Remark.Kind.valueOf(remark.kind().name()),
+                        Location.of(remark.span()),
+                        remark.span().file().lineText(remark.span().line()),
+                        remark.message()))
+                .toList();
+    }
+}

@@ -1,0 +1,138 @@
+package dev.xop.api;
+
+import dev.xop.backends.BackendException;
+import dev.xop.backends.BackendUnavailableException;
+import dev.xop.backends.PythonEnvironment;
+import dev.xop.driver.inputs.InputBinding;
+import dev.xop.frontend.OpRunner;
+import dev.xop.frontend.OpSignature;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.ir.interpreter.RunException;
+import dev.xop.ir.source.Span;
+import dev.xop.ir.tensor.Tensor;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/**
+ * Runs ops and tests on a backend. Backends other than the builtin one keep a process until the runner is closed. A
+ * runner serves one thread at a time; open several to run in parallel.
+ */
+public final class Runner implements AutoCloseable {
+    private final dev.xop.backends.Session backend;
+
+    private Runner(Backend backend, DoubleConsumer progress) {
+        this.backend = new dev.xop.backends.Session(
+                dev.xop.backends.Backend.valueOf(backend.name()), PythonEnvironment.of(System.getenv()), progress);
+    }
+
+    public static Runner open(Backend backend) {
+        return open(backend, share -> {});
+    }
+
+    /** @param progress hears now and then what share of a run on the builtin backend is done, from 0 to 1 */
+    public static Runner open(Backend backend, DoubleConsumer progress) {
+        return new Runner(backend, progress);
+    }
+
+    /**
+     * Makes the private Python environment that the other backends run in, unless it is there or {@code XOP_PYTHON}
+     * names another.
+     *
+     * @return the path or command of that environment's Python
+     * @throws XopException if it cannot be made
+     */
+    public static String setUpBackends(Consumer<String> log) {
+        try {
+            PythonEnvironment python = PythonEnvironment.of(System.getenv());
+            python.setup(log);
+            return python.executable();
+        } catch (BackendUnavailableException e) {
+            throw XopException.of(ErrorKind.BACKEND, Span.NONE, e.getMessage());
+        }
+    }
+
+    /**
+     * Compiles a source's only op, or the one that the options name, for the sizes of the inputs, and runs it.
+     *
+     * @throws XopException for a mistake in the program or the inputs, and if the backend is missing or fails
+     */
+    public synchronized Results run(Source source, Options options, Inputs inputs) {
+        return reporting(() -> {
+            Session session = new Session(List.of(source), options);
+            InputBinding binding = inputs.bind(session.onlyOp());
+            CompiledOp op = session.compileOnlyOp(binding.types());
+            return new Results(outputs(op, binding), session.diagnostics());
+        });
+    }
+
+    /**
+     * Runs a compiled op.
+     *
+     * @throws XopException if the inputs do not fit, and if the backend is missing or fails
+     */
+    public synchronized Results run(CompiledOp op, Inputs inputs) {
+        return reporting(() -> {
+            List<String> parameters = op.inputs().stream().map(Port::name).toList();
+            OpSignature signature =
+                    new OpSignature(op.name(), op.lowering().source().span(), parameters);
+            return new Results(outputs(op, inputs.bind(signature)), List.of());
+        });
+    }
+
+    /**
+     * Runs the tests of some sources, and hands over each result as soon as it is known.
+     *
+     * @param titles chooses the tests to run
+     * @return what concerns no one test, such as a define that nothing uses
+     * @throws XopException if the backend is missing
+     */
+    public synchronized List<Diagnostic> test(
+            List<Source> sources, Options options, Predicate<String> titles, Consumer<TestResult> results) {
+        OpRunner ops = (program, inputs) ->
+                execute(new CompiledOp(Lowering.of(program, options, Lowering.UNOBSERVED), options), inputs);
+        return reporting(() -> new TestRun(options, ops, titles, results).run(sources));
+    }
+
+    private Map<String, Array> outputs(CompiledOp op, InputBinding binding) {
+        List<Tensor> tensors =
+                execute(op, binding.tensors(op.lowering().source().body().parameterTypes()));
+        Map<String, Array> outputs = new LinkedHashMap<>();
+        op.outputs().forEach(port -> outputs.put(port.name(), new Array(tensors.get(outputs.size()))));
+        return outputs;
+    }
+
+    private List<Tensor> execute(CompiledOp op, List<Tensor> inputs) {
+        try {
+            return backend.run(
+                    op.lowering().lowered(),
+                    op::stableHlo,
+                    op.options().target().toString(),
+                    inputs);
+        } catch (RunException e) {
+            throw new CompileError(ErrorKind.LIMIT_EXCEEDED, e.span(), String.valueOf(e.getMessage()));
+        } catch (BackendException e) {
+            throw new CompileError(ErrorKind.BACKEND, op.lowering().source().span(), String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static <T> T reporting(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (CompileError e) {
+            throw XopException.of(e);
+        } catch (BackendUnavailableException e) {
+            throw XopException.of(ErrorKind.BACKEND, Span.NONE, e.getMessage());
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        backend.close();
+    }
+}

@@ -1,0 +1,40 @@
+package dev.xop.api;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A program to compile: a file, or a text with the path by which messages call it. */
+public final class Source {
+    private final Path path;
+    private final @Nullable String text;
+
+    private Source(Path path, @Nullable String text) {
+        this.path = path;
+        this.text = text;
+    }
+
+    /** A file, which is read each time it is compiled. */
+    public static Source file(Path path) {
+        return new Source(path, null);
+    }
+
+    /** A text whose imports and loads are looked up beside {@code path}, which need not exist. */
+    public static Source text(Path path, String text) {
+        return new Source(path, Objects.requireNonNull(text));
+    }
+
+    /** A text whose imports and loads are looked up in the working folder. */
+    public static Source text(String text) {
+        return text(Path.of("input.xop"), text);
+    }
+
+    public Path path() {
+        return path;
+    }
+
+    Optional<String> text() {
+        return Optional.ofNullable(text);
+    }
+}

@@ -1,0 +1,50 @@
+package dev.xop.api;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+
+/** Compiles programs. A mistake in one gives {@link Diagnostic}s, never an exception. */
+public final class Xop {
+    private Xop() {}
+
+    /** The release, such as {@code 0.1.0}. */
+    public static String version() {
+        try (InputStream stream = Objects.requireNonNull(Xop.class.getResourceAsStream("version.txt"))) {
+            return new String(stream.readAllBytes(), StandardCharsets.UTF_8).strip();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Compiles the ops of a source, but not those of its imports. */
+    public static Compilation compile(Source source, Options options) {
+        return compile(List.of(source), options);
+    }
+
+    /** Compiles the ops of several sources. Two ops of one name are an error. */
+    public static Compilation compile(List<Source> sources, Options options) {
+        return compile(sources, options, Lowering.UNOBSERVED);
+    }
+
+    /** Compiles the ops of several sources, and shows each to a listener after each pass. */
+    public static Compilation compile(List<Source> sources, Options options, IrListener listener) {
+        Session session = new Session(sources, options);
+        return new Compilation(session.compile(listener), session);
+    }
+
+    /** Finds the mistakes in every const, op and test of the sources, and runs nothing. */
+    public static List<Diagnostic> check(List<Source> sources, Options options) {
+        Session session = new Session(sources, options);
+        session.check();
+        return session.diagnostics();
+    }
+
+    /** The ops that a source declares, as far as it can be read. None of their sizes need be bound. */
+    public static List<String> opNames(Source source) {
+        return new Session(List.of(source), Options.defaults()).opNames();
+    }
+}

@@ -1,0 +1,34 @@
+package dev.xop.api;
+
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.ir.source.Span;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A mistake in a program, its inputs or the set-up of a backend. Any other exception is a bug in xop or its caller. */
+public final class XopException extends RuntimeException {
+    private final List<Diagnostic> diagnostics;
+
+    XopException(List<Diagnostic> diagnostics) {
+        super(diagnostics.stream()
+                .map(Diagnostic::toString)
+                .collect(Collectors.joining())
+                .stripTrailing());
+        this.diagnostics = List.copyOf(diagnostics);
+    }
+
+    static XopException of(ErrorKind kind, Span span, @Nullable String message) {
+        return of(new CompileError(kind, span, String.valueOf(message)));
+    }
+
+    static XopException of(CompileError error) {
+        return new XopException(List.of(new Diagnostic(error.diagnostic())));
+    }
+
+    /** At least one error, and any warnings. */
+    public List<Diagnostic> diagnostics() {
+        return diagnostics;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.xop.driver.files;
+
+import dev.xop.backends.arrays.ArrayFiles;
+import dev.xop.frontend.Loader;
+import dev.xop.ir.tensor.Tensor;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Serves the frontend from disk or from given texts, and notes every path on disk that it was asked for. */
+public final class RecordingLoader implements Loader {
+    private final Map<Path, String> texts = new HashMap<>();
+    private final Set<Path> read = new LinkedHashSet<>();
+    private final Set<Path> missed = new LinkedHashSet<>();
+
+    /** Makes a text stand in for the file at a path. */
+    public void serve(Path path, String text) {
+        texts.put(path.toAbsolutePath().normalize(), text);
+    }
+
+    @Override
+    public byte[] read(Path path) throws IOException {
+        String text = texts.get(path.toAbsolutePath().normalize());
+        if (text != null) {
+            return text.getBytes(StandardCharsets.UTF_8);
+        }
+        record(path);
+        return Loader.readSource(path);
+    }
+
+    @Override
+    public Tensor readArray(Path path) throws IOException {
+        record(path);
+        return ArrayFiles.readOne(path);
+    }
+
+    private void record(Path path) {
+        (Files.exists(path) ? read : missed).add(path);
+    }
+
+    public List<Path> filesRead() {
+        return List.copyOf(read);
+    }
+
+    public List<Path> filesMissed() {
+        return List.copyOf(missed);
+    }
+}

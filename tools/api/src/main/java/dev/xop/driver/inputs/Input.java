@@ -1,0 +1,34 @@
+package dev.xop.driver.inputs;
+
+import dev.xop.ir.tensor.Tensor;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.io.IOException;
+
+/** A value that a user gave. Its shape may decide the op's sizes, and then the op decides its element type. */
+public interface Input {
+    /** As it was given. */
+    TensorType type();
+
+    default Shape shape() {
+        return type().shape();
+    }
+
+    /** @throws IOException if an element does not fit */
+    Tensor as(DType dtype) throws IOException;
+
+    static Input of(Tensor tensor) {
+        return new Input() {
+            @Override
+            public TensorType type() {
+                return tensor.type();
+            }
+
+            @Override
+            public Tensor as(DType dtype) throws IOException {
+                return dev.xop.backends.arrays.Conversion.to(tensor, dtype);
+            }
+        };
+    }
+}
