@@ -8,7 +8,7 @@ from typing import Any
 from jaxlib import _jax
 from jaxlib.mlir import ir, passmanager
 from jaxlib.mlir._mlir_libs import _jax_mlir_ext
-from jaxlib.mlir.dialects import func, sdy, stablehlo
+from jaxlib.mlir.dialects import chlo, func, sdy, stablehlo
 
 from .arrays import Array, mlir_type
 
@@ -21,7 +21,7 @@ def context() -> Any:
     created.append_dialect_registry(registry)
     created.load_all_available_dialects()
     created.enable_multithreading(False)
-    for dialect in (sdy, stablehlo):
+    for dialect in (chlo, sdy, stablehlo):
         dialect.register_dialect(created)
     stablehlo.register_stablehlo_passes()
     return created

@@ -1,0 +1,1 @@
+"""Races xop's output against JAX's on the same XLA."""

@@ -1,0 +1,105 @@
+"""The benchmark's command line."""
+
+import argparse
+import re
+import shlex
+import sys
+import tempfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from . import report, sweep
+from .race import ROOT, Result, compile_ops, race
+from .workload import Workload
+from .workloads import GROUPS
+
+PAGE = ROOT / "docs" / "performance.md"
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tools/benchmarks/run", description="Races xop's output against JAX on the same XLA."
+    )
+    add = parser.add_argument
+    add("patterns", nargs="*", metavar="REGEX", help="run only the workloads with such a name")
+    add("--sweep", action="store_true", help="race odd lengths, batches, axes and types instead")
+    add("--list", action="store_true", help="print the workloads' names and stop")
+    add("--seconds", type=float, help="time to spend on each workload (2, or 0.2 in the sweep)")
+    add("--no-check", action="store_true", help="do not check the answers")
+    add("--flags", default="", help="options for `xop compile`, as in --flags=-O0")
+    add("--hlo", type=Path, metavar="DIR", help="save each module, and the HLO that XLA makes")
+    add("--write", action="store_true", help="update docs/performance.md and its chart")
+    arguments = parser.parse_args()
+    if arguments.write and (arguments.patterns or arguments.no_check or arguments.flags):
+        parser.error("--write needs a full, checked run with the default flags")
+    return arguments
+
+
+def save_hlo(result: Result, module: str, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    name = result.workload.name
+    (folder / f"{name}.mlir").write_text(module)
+    (folder / f"{name}.xop.hlo").write_text(result.xop.executable.optimised_hlo())
+    (folder / f"{name}.jax.hlo").write_text(result.peer.executable.optimised_hlo())
+
+
+def race_all(
+    groups: Mapping[str, Sequence[Workload]], source: str, arguments: argparse.Namespace
+) -> dict[str, list[Result]]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "workloads.xop"
+        path.write_text(source, encoding="utf-8")
+        modules = compile_ops(path, shlex.split(arguments.flags))
+    seconds = arguments.seconds or (0.2 if arguments.sweep else 2)
+    results = defaultdict(list)
+    print(report.HEADER)
+    for group, workloads in groups.items():
+        for workload in workloads:
+            result = race(workload, modules[workload.name], seconds, not arguments.no_check)
+            print(report.row(result), flush=True)
+            if arguments.hlo:
+                save_hlo(result, modules[workload.name], arguments.hlo)
+            results[group].append(result)
+    return results
+
+
+def main() -> None:
+    arguments = parse_arguments()
+
+    def wanted(name: str) -> bool:
+        return any(re.search(pattern, name) for pattern in arguments.patterns or [""])
+
+    groups: dict[str, list[Workload]] = defaultdict(list)
+    if arguments.sweep:
+        points = [point for point in sweep.points() if wanted(point.name)]
+        source = "".join(point.source() for point in points)
+        for point in points:
+            groups[point.operation].append(point.workload())
+    else:
+        source = (ROOT / "tools" / "benchmarks" / "workloads.xop").read_text(encoding="utf-8")
+        groups = {group: [w for w in every if wanted(w.name)] for group, every in GROUPS.items()}
+    names = [workload.name for workloads in groups.values() for workload in workloads]
+    if not names:
+        sys.exit("no workload has such a name; --list prints them")
+    if arguments.list:
+        print(*names, sep="\n")
+        return
+
+    results = race_all(groups, source, arguments)
+    if arguments.sweep:
+        print("", report.sweep_summary(results), sep="\n")
+    elif len(results.get("Headline", [])) == len(GROUPS["Headline"]):
+        print("\nGeometric mean of the headline rows:", report.geometric_mean(results["Headline"]))
+    if arguments.write and arguments.sweep:
+        report.replace_section(PAGE, "sweep", report.sweep_summary(results))
+    elif arguments.write:
+        # Only this needs matplotlib.
+        from . import chart
+
+        report.replace_section(PAGE, "workloads", report.table(results))
+        chart.draw(results, PAGE.with_suffix(".svg"))
+
+
+if __name__ == "__main__":
+    main()

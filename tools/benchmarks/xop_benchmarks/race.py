@@ -1,0 +1,120 @@
+"""Compiles a workload and its peer for the same XLA, checks the answers, and times them in turn."""
+
+import os
+import shlex
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+from xop_backends import modules, xla
+from xop_backends.arrays import Array
+
+from .workload import Workload
+
+ROOT = Path(__file__).resolve().parents[3]
+MIN_ROUNDS = 5
+
+
+@dataclass(frozen=True)
+class Entrant:
+    executable: xla.Executable
+    compile_seconds: float
+
+    @staticmethod
+    def of_text(text: str) -> "Entrant":
+        xla.client()
+        start = time.perf_counter()
+        executable = xla.Executable(modules.parse(text))
+        return Entrant(executable, time.perf_counter() - start)
+
+    @staticmethod
+    def of_jax(function: Callable[..., Any], inputs: Sequence[Array]) -> "Entrant":
+        # JAX's default. With 64-bit types on, its sums and indices would widen and slow down.
+        with jax.enable_x64(False):
+            text = jax.jit(function, keep_unused=True).lower(*inputs).as_text()
+        return Entrant.of_text(text)
+
+
+@dataclass(frozen=True)
+class Result:
+    workload: Workload
+    xop: Entrant
+    peer: Entrant
+    input_bytes: int
+    xop_seconds: float
+    peer_seconds: float
+    floor_seconds: float | None = None
+
+    @property
+    def speedup(self) -> float:
+        return self.peer_seconds / self.xop_seconds
+
+
+def compile_ops(source: Path, flags: Sequence[str]) -> dict[str, str]:
+    """The module of each op in the file. $XOP replaces the checkout's launcher."""
+    launcher = shlex.split(os.environ["XOP"]) if "XOP" in os.environ else [str(ROOT / "xop")]
+    with tempfile.TemporaryDirectory() as folder:
+        status = subprocess.call([*launcher, "compile", str(source), "-d", folder, *flags])
+        if status != 0:
+            sys.exit(status)
+        return {path.stem: path.read_text() for path in Path(folder).glob("*.mlir")}
+
+
+def with_nans(array: Array, random: np.random.Generator) -> Array:
+    if array.dtype.kind in "biu":
+        return array
+    changed = array.copy()
+    changed.flat[[*random.integers(array.size, size=2), -1]] = np.nan
+    return changed
+
+
+def check_answers(workload: Workload, xop: Entrant, inputs: Sequence[Array]) -> None:
+    """On the inputs that are timed, then with a few NaNs in the last of them."""
+    spoiled = [*inputs[:-1], with_nans(inputs[-1], np.random.default_rng(1))]
+    for case in [inputs] if spoiled[-1] is inputs[-1] else [inputs, spoiled]:
+        try:
+            workload.check(case, xop.executable.run(case))
+        except AssertionError as error:
+            sys.exit(f"{workload.name}: wrong answer: {error}")
+
+
+def median_seconds(
+    entrants: Sequence[Entrant], inputs: Sequence[Array], seconds: float
+) -> list[float]:
+    """Runs the entrants in turn for about that long, after one round to warm up."""
+    placed = entrants[0].executable.place(inputs)
+
+    def one_round() -> list[float]:
+        times = []
+        for entrant in entrants:
+            start = time.perf_counter()
+            for result in entrant.executable.launch(placed):
+                result.block_until_ready()
+            times.append(time.perf_counter() - start)
+        return times
+
+    one_round()
+    rounds: list[list[float]] = []
+    deadline = time.perf_counter() + seconds
+    while len(rounds) < MIN_ROUNDS or time.perf_counter() < deadline:
+        rounds.append(one_round())
+    return [statistics.median(times) for times in zip(*rounds, strict=True)]
+
+
+def race(workload: Workload, module: str, seconds: float, check: bool = True) -> Result:
+    random = np.random.default_rng(0)
+    inputs = [draw(random) for draw in workload.inputs]
+    xop, peer = Entrant.of_text(module), Entrant.of_jax(workload.peer, inputs)
+    floor = [Entrant.of_jax(workload.floor, inputs)] if workload.floor else []
+    if check:
+        check_answers(workload, xop, inputs)
+    times = median_seconds([xop, peer, *floor], inputs, seconds)
+    return Result(workload, xop, peer, sum(a.nbytes for a in inputs), *times)

@@ -1,0 +1,88 @@
+"""Results as Markdown."""
+
+import os
+import platform
+import re
+import statistics
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+import jaxlib
+
+from .race import Result
+
+HEADER = (
+    "| Workload | xop, ms | JAX, ms | Speed-up | Goal | Floor, ms "
+    "| Scratch, MB (xop / JAX) | XLA compile, s |\n|---|--:|--:|--:|--:|--:|--:|--:|"
+)
+
+
+def figure(number: float) -> str:
+    """Three significant digits, without an exponent."""
+    return f"{number:.0f}" if number >= 100 else f"{number:.3g}"
+
+
+def misses_goal(result: Result) -> bool:
+    return result.workload.goal is not None and result.speedup < result.workload.goal
+
+
+def row(result: Result) -> str:
+    goal = result.workload.goal
+    scratch = (entrant.executable.scratch_bytes() / 1e6 for entrant in (result.xop, result.peer))
+    cells = (
+        result.workload.title,
+        figure(result.xop_seconds * 1e3),
+        figure(result.peer_seconds * 1e3),
+        f"{figure(result.speedup)}×",
+        "" if goal is None else f"{goal:g}×{', **missed**' if misses_goal(result) else ''}",
+        "" if result.floor_seconds is None else figure(result.floor_seconds * 1e3),
+        " / ".join(f"{megabytes:.1f}" for megabytes in scratch),
+        f"{result.xop.compile_seconds:.2f}",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def heading_row(group: str) -> str:
+    return f"| **{group}** |" + " |" * 7
+
+
+def geometric_mean(results: Sequence[Result]) -> str:
+    return f"{figure(statistics.geometric_mean(r.speedup for r in results))}×"
+
+
+def hardware() -> str:
+    cpuinfo = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", cpuinfo.read_text()) if cpuinfo.exists() else None
+    processor = model[1] if model else platform.processor()
+    return f"{os.cpu_count()} cores of {processor}, with jaxlib {jaxlib.__version__}"
+
+
+def table(groups: Mapping[str, Sequence[Result]]) -> str:
+    lines = [HEADER]
+    for group, results in groups.items():
+        lines += [heading_row(group), *map(row, results)]
+    mean = geometric_mean(groups["Headline"])
+    lines += ["", f"The headline rows' geometric mean is **{mean}**. Measured on {hardware()}."]
+    return "\n".join(lines)
+
+
+def sweep_summary(groups: Mapping[str, Sequence[Result]]) -> str:
+    lines = [
+        "| Op | Points | Geometric mean | Below 0.8× | Worst | Worst point |",
+        "|---|--:|--:|--:|--:|---|",
+    ]
+    for operation, results in groups.items():
+        worst = min(results, key=lambda result: result.speedup)
+        lines.append(
+            f"| `{operation}` | {len(results)} | {geometric_mean(results)} "
+            f"| {sum(map(misses_goal, results))} | {figure(worst.speedup)}× "
+            f"| `{worst.workload.name}` |"
+        )
+    return "\n".join([*lines, "", f"Measured on {hardware()}."])
+
+
+def replace_section(page: Path, name: str, text: str) -> None:
+    """Replaces what lies between the page's `<!-- name -->` and `<!-- /name -->`."""
+    start, end = f"<!-- {name} -->\n", f"\n<!-- /{name} -->"
+    before, rest = page.read_text(encoding="utf-8").split(start)
+    page.write_text(before + start + text + end + rest.split(end)[1], encoding="utf-8")
