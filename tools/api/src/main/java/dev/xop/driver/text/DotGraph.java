@@ -59,20 +59,16 @@ public final class DotGraph {
     }
 
     private void node(Node node) {
-        List<String> lines = new ArrayList<>(List.of(Printer.describe(node.op())
-                .replaceAll("(, )?\\w+=\\{\\d+ nodes}", "")
-                .replace("[]", "")));
+        List<String> lines = new ArrayList<>(List.of(title(node.op())));
         node.results().forEach(value -> lines.add((value.name().isEmpty() ? "" : value.name() + ": ") + value.type()));
         if (!node.span().file().path().isEmpty()) {
             lines.add(Path.of(node.span().file().path()).getFileName() + ":"
                     + node.span().line());
         }
         List<Value> regionResults = new ArrayList<>();
-        // Reducers and comparators are a few scalar ops each, and would only crowd the picture.
-        if (node.op() instanceof While || node.op() instanceof If || node.op() instanceof PerShard) {
-            for (int i = 0; i < node.op().regions().size(); i++) {
-                regionResults.addAll(region(node, i));
-            }
+        List<String> frames = frames(node.op());
+        for (int i = 0; i < frames.size(); i++) {
+            regionResults.addAll(region(node, i, frames.get(i)));
         }
         String box = box(isHeavy(node.op()) ? "gold" : "whitesmoke", lines);
         node.ownOperands().forEach(operand -> edge(operand, box));
@@ -80,11 +76,28 @@ public final class DotGraph {
         node.results().forEach(result -> boxes.put(result, box));
     }
 
-    private List<Value> region(Node node, int index) {
+    /** As the printer describes it, less its regions, and with an elementwise op called by its kind. */
+    private static String title(Op op) {
+        return Printer.describe(op)
+                .replaceAll("(, )?\\w+=\\{\\d+ nodes}", "")
+                .replace("[]", "")
+                .replaceFirst("^\\w+\\[kind=(\\w+)]$", "$1");
+    }
+
+    /** The regions to draw. Reducers and comparators are a few scalar ops each, and would only crowd the picture. */
+    private static List<String> frames(Op op) {
+        if (op instanceof While) {
+            return List.of("condition", "loop body");
+        } else if (op instanceof If) {
+            return List.of("then", "else");
+        }
+        return op instanceof PerShard ? List.of("on each device") : List.of();
+    }
+
+    private List<Value> region(Node node, int index, String label) {
         Graph region = node.op().regions().get(index);
         text.append("  subgraph cluster_").append(count++).append(" {\n  style=dashed; label=");
-        text.append(quoted(node.op().getClass().getSimpleName() + ", region " + (index + 1)))
-                .append(";\n");
+        text.append(quoted(label)).append(";\n");
         for (int i = 0; i < region.captures().size(); i++) {
             boxes.put(region.captures().get(i), boxes.get(node.captured(index).get(i)));
         }
