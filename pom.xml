@@ -18,6 +18,8 @@
     <module>tools/backends</module>
     <module>tools/api</module>
     <module>tools/cli</module>
+    <module>tools/maven-plugin</module>
+    <module>tools/dist</module>
   </modules>
 
   <properties>

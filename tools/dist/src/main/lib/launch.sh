@@ -1,0 +1,35 @@
+# shellcheck shell=sh disable=SC2154
+# Replaces the sourcing launcher with a JVM that runs $jar on its arguments. Class data is kept in $cache.
+
+java=$(command -v "${JAVA_HOME:+$JAVA_HOME/bin/}java") || {
+  echo "xop: error: Java 17 or later is needed; put java on the PATH or set JAVA_HOME" >&2
+  exit 1
+}
+
+# Java 17 decodes file names by the locale, and loses all but ASCII in one that is not UTF-8.
+export LC_ALL=C.UTF-8
+
+# The JVM logs to standard output, where a module may be going.
+flags="-Xlog:disable -XX:+UseSerialGC -XX:-UsePerfData"
+
+# An archive fits one jar on one JVM. It only saves time, so xop runs without it where it cannot be made.
+# shellcheck disable=SC2012
+archive=$(ls -ilL "$java" "$jar" | cksum)
+archive=$cache/classes-${archive%% *}.jsa
+if [ ! -e "$archive" ] && mkdir -p "$cache" 2>/dev/null && touch "$archive.$$" 2>/dev/null; then
+  # shellcheck disable=SC2086
+  "$java" $flags -XX:TieredStopAtLevel=1 -XX:ArchiveClassesAtExit="$archive.$$" -cp "$jar" dev.xop.cli.Rehearsal \
+    </dev/null >/dev/null 2>&1 || { rm -f "$archive.$$" && touch "$archive.$$"; }
+  mv -f "$archive.$$" "$archive"
+fi
+
+case ${1-} in
+  run | test) flags="$flags -XX:MaxRAMPercentage=75" ;;
+  lsp) ;;
+  *) flags="$flags -XX:TieredStopAtLevel=1" ;;
+esac
+[ -t 2 ] && flags="$flags -Dxop.terminal=true"
+
+set -f
+# shellcheck disable=SC2086
+exec "$java" $flags -XX:SharedArchiveFile="$archive" ${XOP_JAVA_OPTS-} -jar "$jar" "$@"

@@ -1,0 +1,59 @@
+package dev.xop.maven;
+
+import dev.xop.api.Options;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import javax.inject.Inject;
+import org.apache.maven.plugin.MojoFailureException;
+import org.apache.maven.plugins.annotations.LifecyclePhase;
+import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
+import org.codehaus.plexus.build.BuildContext;
+
+/** Compiles each op to a StableHLO module and a manifest on the classpath. */
+@Mojo(name = "compile", defaultPhase = LifecyclePhase.GENERATE_RESOURCES, threadSafe = true)
+@SuppressWarnings("NullAway.Init") // Maven injects the parameters.
+public final class CompileMojo extends XopMojo {
+    /** Where modules and manifests go, in folders that mirror those of the sources. */
+    @Parameter(defaultValue = "${project.build.outputDirectory}")
+    File outputDirectory;
+
+    /**
+     * Named versions of ops, each with an {@code op}, a {@code name} and its own {@code defines}. An op that has
+     * variants is compiled only as those.
+     */
+    @Parameter
+    List<Variant> variants = List.of();
+
+    /** Whether each emitted op carries its place in the source. */
+    @Parameter(property = "xop.locations", defaultValue = "false")
+    boolean locations;
+
+    @Parameter(defaultValue = "${project.build.directory}/xop/${mojoExecution.executionId}.json", readonly = true)
+    File stateFile;
+
+    @Inject
+    public CompileMojo(BuildContext buildContext) {
+        super(buildContext);
+    }
+
+    @Override
+    void execute(Options options, Problems problems) throws IOException, MojoFailureException {
+        for (Variant variant : variants) {
+            if (variant.op.isEmpty() || !variant.name.matches("[\\p{L}\\p{N}_.-]+")) {
+                throw new MojoFailureException("the variant `" + variant.op + "-" + variant.name
+                        + "` needs an <op>, and a <name> of letters, digits, `_`, `.` and `-`");
+            }
+        }
+        Path sources = sourceDirectory.toPath();
+        SourceCompiler compiler = new SourceCompiler(
+                sources, outputDirectory.toPath(), options.withLocations(locations), variants, problems);
+        IncrementalBuild.Outcome outcome =
+                new IncrementalBuild(compiler, stateFile.toPath(), problems).run(programsIn(sources));
+        problems.failOnErrors();
+        outcome.touched().forEach(file -> buildContext.refresh(file.toFile()));
+        getLog().info("Compiled " + outcome.compiled() + " of " + outcome.sources() + " xop sources");
+    }
+}

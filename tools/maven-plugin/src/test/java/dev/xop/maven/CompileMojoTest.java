@@ -1,0 +1,173 @@
+package dev.xop.maven;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import org.apache.maven.plugin.MojoFailureException;
+import org.codehaus.plexus.build.BuildContext;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Whole builds without Maven's start-up; the projects in {@code src/it} cover the wiring. */
+class CompileMojoTest {
+    @TempDir
+    Path project;
+
+    private final List<String> log = new ArrayList<>();
+    private final List<List<Object>> markers = new ArrayList<>();
+    private CompileMojo mojo;
+
+    @BeforeEach
+    void configure() throws IOException {
+        mojo = new CompileMojo(proxy(BuildContext.class, (method, arguments) -> {
+            if (method.equals("addMessage")) {
+                markers.add(Arrays.asList(arguments).subList(0, 3));
+            }
+        }));
+        mojo.setLog(proxy(
+                org.apache.maven.plugin.logging.Log.class, (level, arguments) -> log.add(level + " " + arguments[0])));
+        mojo.sourceDirectory = project.resolve("xop").toFile();
+        mojo.outputDirectory = project.resolve("classes").toFile();
+        mojo.stateFile = project.resolve("state.json").toFile();
+        mojo.includeDirectories = List.of(project.resolve("library").toFile());
+        mojo.target = "cpu";
+        mojo.optimize = true;
+        mojo.defines = Map.of("N", "3");
+        write("library/k.xop", "const K = 41");
+        write("xop/deep/a.xop", "import \"k.xop\"\nop add(x: i32[N]) = x + K");
+        write("xop/b.xop", "op negate(x: f32) = -x");
+    }
+
+    private static <T> T proxy(Class<T> type, BiConsumer<String, Object[]> calls) {
+        return type.cast(
+                Proxy.newProxyInstance(type.getClassLoader(), new Class<?>[] {type}, (self, method, arguments) -> {
+                    calls.accept(method.getName(), arguments);
+                    return null;
+                }));
+    }
+
+    private void write(String name, String text) throws IOException {
+        Files.createDirectories(project.resolve(name).getParent());
+        Files.writeString(project.resolve(name), text);
+    }
+
+    private Path output(String name) {
+        return project.resolve("classes").resolve(name);
+    }
+
+    private void buildCompiling(int sources) throws Exception {
+        log.clear();
+        mojo.execute();
+        assertThat(log).last().asString().startsWith("info Compiled " + sources + " of");
+    }
+
+    private static Variant variant(String op, String size) {
+        Variant variant = new Variant();
+        variant.op = op;
+        variant.name = "n" + size;
+        variant.defines = Map.of("N", size);
+        return variant;
+    }
+
+    @Test
+    void rebuildsByContent() throws Exception {
+        buildCompiling(2);
+        assertThat(log).hasSize(1);
+        assertThat(output("deep/add.json")).content().contains("\"add.mlir\"");
+        write("library/k.xop", "const K = 41");
+        buildCompiling(0);
+        write("library/k.xop", "const K = 42");
+        buildCompiling(1);
+        assertThat(output("deep/add.mlir")).content().contains("42");
+    }
+
+    @Test
+    void rebuildsWhenANewFileHidesAnImport() throws Exception {
+        buildCompiling(2);
+        write("xop/deep/k.xop", "const K = 77");
+        buildCompiling(2);
+        assertThat(output("deep/add.mlir")).content().contains("77");
+    }
+
+    @Test
+    void rebuildsAfterAChangeOfOptionsOutputsOrState() throws Exception {
+        buildCompiling(2);
+        mojo.target = "tpu";
+        buildCompiling(2);
+        Files.delete(output("negate.json"));
+        buildCompiling(1);
+        write("state.json", "{damaged");
+        buildCompiling(2);
+    }
+
+    @Test
+    void removesOutputsWhoseSourceIsGone() throws Exception {
+        buildCompiling(2);
+        Files.delete(project.resolve("xop/b.xop"));
+        write("xop/deep/a.xop", "op renamed(x: i32[N]) = x");
+        buildCompiling(1);
+        assertThat(output("").toFile().list()).containsExactly("deep");
+        assertThat(output("deep").toFile().list()).containsExactlyInAnyOrder("renamed.mlir", "renamed.json");
+    }
+
+    @Test
+    void aFailureIsPlacedAndChangesNothing() throws Exception {
+        buildCompiling(2);
+        write("library/k.xop", "const K = 42");
+        write("xop/b.xop", "\nop negate(x: f32) = -y");
+        assertThatThrownBy(mojo::execute)
+                .isInstanceOf(MojoFailureException.class)
+                .hasMessageContaining("b.xop:2:22: error");
+        assertThat(markers).containsExactly(List.of(project.resolve("xop/b.xop").toFile(), 2, 22));
+        assertThat(output("deep/add.mlir")).content().contains("41");
+        assertThat(output("negate.mlir")).exists();
+    }
+
+    @Test
+    void variantsReplaceTheirOp() throws Exception {
+        buildCompiling(2);
+        mojo.variants = List.of(variant("add", "1"), variant("add", "8"));
+        buildCompiling(2);
+        assertThat(output("deep/add-n8.mlir")).content().contains("tensor<8xi32>");
+        assertThat(output("deep/add-n1.json")).content().contains("add-n1.mlir");
+        assertThat(output("deep/add.mlir")).doesNotExist();
+        mojo.variants = List.of(variant("ad", "1"));
+        assertThatThrownBy(mojo::execute).hasMessageContaining("`ad` that no source has");
+        mojo.variants = List.of(variant("add", "../1"));
+        assertThatThrownBy(mojo::execute).hasMessageContaining("<name>");
+    }
+
+    @Test
+    void twoOpsOfOneNameClashOnlyInOneFolder() throws Exception {
+        write("xop/deep/c.xop", "op negate(x: f32) = x");
+        buildCompiling(3);
+        write("xop/c.xop", "op negate(x: f32) = x");
+        assertThatThrownBy(mojo::execute).hasMessageContaining("both yield");
+    }
+
+    @Test
+    void aDefineThatNoSourceUsesIsAWarning() throws Exception {
+        mojo.defines = Map.of("N", "3", "M", "1");
+        buildCompiling(2);
+        assertThat(log).hasSize(2).first().isEqualTo("warn no op uses the define `M`");
+        mojo.warningsAsErrors = true;
+        assertThatThrownBy(mojo::execute).hasMessageContaining("`M`");
+    }
+
+    @Test
+    void skipDoesNothing() throws Exception {
+        mojo.skip = true;
+        mojo.execute();
+        assertThat(output("")).doesNotExist();
+    }
+}
