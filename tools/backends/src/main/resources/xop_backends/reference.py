@@ -46,9 +46,18 @@ def keep_result_bits(module: Any) -> list[np.dtype[Any]]:
     return dtypes
 
 
+def copy_scatter_operands(module: Any) -> None:
+    """The interpreter's scatter overwrites its operand, even if something else still reads it."""
+    for scatter in modules.operations(module, "stablehlo.scatter"):
+        with modules.context(), ir.InsertionPoint(scatter), scatter.location:
+            operand = scatter.operands[0]
+            scatter.operands[0] = stablehlo.reshape(operand.type, operand)
+
+
 def handle(request: Message) -> Message:
     module = modules.specialised(request.fields["module"], modules.argument_types(request.arrays))
     truncation = Truncation(module, keep_ops=False)
+    copy_scatter_operands(module)
     dtypes = keep_result_bits(module)
     results = stablehlo.eval_module(module, [to_attribute(array) for array in request.arrays])
     arrays = [from_attribute(r).view(dtype) for r, dtype in zip(results, dtypes, strict=True)]
