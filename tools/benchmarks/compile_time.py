@@ -16,7 +16,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 STATEMENTS = 10_000
-SEARCH = (ROOT / "examples/search.xop").read_text(encoding="utf-8")
+SEARCH = (ROOT / "testdata/examples/search.xop").read_text(encoding="utf-8")
 SEARCH += "const B = 64\nconst D = 128\nconst N = 262144\n"
 
 

@@ -62,7 +62,7 @@ public final class Main {
         try {
             return dispatch(ArgumentFiles.expand(arguments));
         } catch (ParameterException e) {
-            terminal.error(e.getMessage().replaceFirst("^Error: ", ""));
+            terminal.error(String.valueOf(e.getMessage()).replaceFirst("^Error: ", ""));
             UnmatchedArgumentException.printSuggestions(e, terminal.err());
             terminal.err().print("See `" + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.\n");
             return ExitStatus.USAGE;

@@ -4,6 +4,6 @@ import java.io.IOException;
 
 /** One of xop's commands, with its options already filled in by picocli. */
 public interface Subcommand {
-    /** @throws IOException with a message for the user, which names the file */
+    /** Runs it. The message of an {@link IOException} is shown to the user, so it must name the file. */
     ExitStatus execute(Terminal terminal) throws IOException;
 }

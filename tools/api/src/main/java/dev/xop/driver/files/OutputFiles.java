@@ -23,7 +23,7 @@ public final class OutputFiles implements AutoCloseable {
     private final Map<Path, Path> stagedByDestination = new LinkedHashMap<>();
     private final List<Path> inputs;
 
-    /** @param inputs files that no output may replace */
+    /** No output may replace one of the {@code inputs}. */
     public OutputFiles(List<Path> inputs) {
         this.inputs = inputs;
     }

@@ -15,7 +15,7 @@ public interface Input {
         return type().shape();
     }
 
-    /** @throws IOException if an element does not fit */
+    /** Converts it, and throws if an element does not fit */
     Tensor as(DType dtype) throws IOException;
 
     static Input of(Tensor tensor) {

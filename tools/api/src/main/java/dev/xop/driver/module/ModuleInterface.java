@@ -15,7 +15,7 @@ import java.util.OptionalInt;
 
 /** What a host must know to call an op's module. */
 public record ModuleInterface(String op, List<Slot> inputs, List<Slot> outputs, List<MeshAxis> mesh, int deviceCount) {
-    /** @param boundedAxis the axis whose size is only an upper bound, in a result of {@code truncate} */
+    /** An input or output. A result of {@code truncate} has a bounded axis, whose size is only an upper limit. */
     public record Slot(
             String name, TensorType type, Sharding sharding, OptionalInt aliasedOutput, OptionalInt boundedAxis) {}
 
