@@ -1,5 +1,6 @@
 package dev.xop.frontend;
 
+import dev.xop.frontend.ast.Declaration;
 import dev.xop.frontend.ast.Name;
 import dev.xop.frontend.value.Datum;
 import dev.xop.ir.source.Span;
@@ -10,6 +11,9 @@ import dev.xop.ir.source.Span;
  */
 public interface Listener {
     Listener NONE = new Listener() {};
+
+    /** What follows comes of evaluating this const, op or test, and whatever it calls. */
+    default void started(Declaration declaration) {}
 
     /** An expression has a value. */
     default void evaluated(Span expression, Datum value) {}

@@ -12,6 +12,7 @@ import dev.xop.frontend.names.FileScope;
 import dev.xop.frontend.names.Resolver;
 import dev.xop.frontend.names.Sources;
 import dev.xop.frontend.syntax.DeepStack;
+import dev.xop.frontend.value.Datum;
 import dev.xop.ir.graph.Program;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.type.TensorType;
@@ -101,6 +102,15 @@ public final class Unit {
                     .forEach(declaration -> Resolver.resolve(declaration, main, defines.names(), listener));
             new Evaluator(sources, defines, isSound() ? report : new Report(), listener, true).checkAll();
         });
+    }
+
+    /**
+     * Evaluates one function for an editor, and reports nothing. Each parameter needs a type without {@code ...}.
+     *
+     * @param given values for sizes and element types that its annotations leave open
+     */
+    public void explore(Declaration.Function function, Map<String, Datum> given, Listener listener) {
+        DeepStack.run(() -> new Evaluator(sources, defines, new Report(), listener, true).explore(function, given));
     }
 
     /** Whether errors found by evaluation would be the user's, and not the result of something left out. */

@@ -8,6 +8,7 @@ import dev.xop.frontend.names.DeadUpdates;
 import dev.xop.frontend.names.FileScope;
 import dev.xop.frontend.names.Resolver;
 import dev.xop.frontend.names.Sources;
+import dev.xop.frontend.value.Datum;
 import dev.xop.ir.graph.Program;
 import dev.xop.ir.type.TensorType;
 import java.util.Collections;
@@ -52,6 +53,12 @@ public final class Evaluator {
                 .filter(program -> report.errorsSeen() == errorsBefore);
     }
 
+    /** Evaluates a function of the main file as an op, on arguments of its annotated types, for the listener alone. */
+    public void explore(Declaration.Function function, Map<String, Datum> given) {
+        Evaluation caller = new Evaluation(this, null);
+        caller.attempt(function.span(), () -> OpCompiler.compile(caller, function, sources.main(), given));
+    }
+
     /** Runs a test, or with no runner only checks it. */
     public void run(Declaration.Test test, @Nullable OpRunner runner) {
         Evaluation evaluation = new Evaluation(this, new TestRun(runner));
@@ -63,6 +70,7 @@ public final class Evaluator {
         FileScope main = sources.main();
         Evaluation constants = new Evaluation(this, null);
         for (Declaration declaration : main.all(Declaration.class)) {
+            listener.started(declaration);
             if (declaration instanceof Declaration.Test test) {
                 run(test, null);
             } else if (declaration instanceof Declaration.Function function) {

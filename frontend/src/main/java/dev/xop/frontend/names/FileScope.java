@@ -29,6 +29,7 @@ public final class FileScope {
     private final List<Declaration> declarations;
     private final Map<String, Entry> own = new HashMap<>();
     private final Set<FileScope> imports = new LinkedHashSet<>();
+    private final Map<Declaration.Import, FileScope> importedBy = new HashMap<>();
 
     FileScope(Path path, SourceFile file, List<Declaration> declarations, Consumer<Diagnostic> errors) {
         this.path = path;
@@ -59,8 +60,14 @@ public final class FileScope {
         return declarations.stream().filter(kind::isInstance).map(kind::cast).toList();
     }
 
-    void addImport(FileScope imported) {
+    void addImport(Declaration.Import declaration, FileScope imported) {
         imports.add(imported);
+        importedBy.put(declaration, imported);
+    }
+
+    /** The file that one of this file's imports names, if it was found. */
+    public Optional<FileScope> imported(Declaration.Import declaration) {
+        return Optional.ofNullable(importedBy.get(declaration));
     }
 
     /** The declaration that a name used in this file means; throws {@link CompileError} if two imports have one. */

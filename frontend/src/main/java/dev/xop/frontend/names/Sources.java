@@ -50,7 +50,7 @@ public final class Sources {
             FileScope scope = unlinked.remove();
             for (Declaration.Import declaration : scope.all(Declaration.Import.class)) {
                 try {
-                    scope.addImport(find(scope, declaration));
+                    scope.addImport(declaration, find(scope, declaration));
                 } catch (CompileError e) {
                     fail(e.diagnostic());
                 }
