@@ -165,7 +165,7 @@ public sealed interface Datum
     record Truncated(Value value) implements Datum {
         @Override
         public String describe() {
-            return "a truncated tensor, which can only be returned";
+            return "a result of `truncate` (which can only be returned)";
         }
 
         @Override

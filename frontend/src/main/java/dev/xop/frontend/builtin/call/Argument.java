@@ -157,7 +157,13 @@ public record Argument(Call call, String parameter, Operand operand) {
         if (datum() instanceof Datum.Type type) {
             return type.value();
         }
-        throw expected("an element type, such as `f32`");
+        CompileError error = expected("an element type, such as `f32`");
+        if (datum() instanceof Datum.Text) {
+            throw error.help("element types are written without quotes");
+        }
+        throw datum().isNumber() && call.isGiven("shape")
+                ? error.help("a shape is one argument, as in `" + call.name() + "((2, 3))`")
+                : error;
     }
 
     public DType dtypeOr(DType otherwise) {

@@ -8,6 +8,7 @@ import dev.xop.frontend.builtin.expansion.Sizes;
 import dev.xop.frontend.diagnostic.ErrorKind;
 import dev.xop.frontend.value.Bounds;
 import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Range;
@@ -51,7 +52,7 @@ public final class Joining {
 
     private static Value concat(Call call) {
         Builder b = call.builder();
-        Argument arrays = call.get("arrays");
+        Argument arrays = arrays(call);
         List<Value> parts = parts(arrays);
         if (call.get("axis").isNone()) {
             return concat(b, parts.stream().map(part -> Shapes.flatten(b, part)).toList(), 0);
@@ -71,8 +72,19 @@ public final class Joining {
     }
 
     private static Value stack(Call call) {
-        List<Value> parts = alike(call.get("arrays"));
+        List<Value> parts = alike(arrays(call));
         return call.builder().stack(parts, call.get("axis").axis(parts.get(0).rank() + 1));
+    }
+
+    private static Argument arrays(Call call) {
+        Argument arrays = call.get("arrays");
+        Argument axis = call.get("axis");
+        if (arrays.datum() instanceof Datum.Tensor && axis.datum() instanceof Datum.Tensor) {
+            throw axis.expected("an integer")
+                    .help("the tensors go in one sequence: `" + call.name() + "(["
+                            + arrays.operand().source() + ", " + axis.operand().source() + "])`");
+        }
+        return arrays;
     }
 
     private static List<Value> parts(Argument argument) {

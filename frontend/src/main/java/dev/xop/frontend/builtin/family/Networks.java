@@ -96,8 +96,8 @@ public final class Networks {
                 spatial(call.get("dilation"), x));
         Accumulation accumulation = Accumulation.of(x.dtype(), call.get("dtype"));
         Conv op = new Conv(windows.slides(), groups, accumulation.accumulator());
-        return accumulation.finish(
-                b, b.add(op, accumulation.factor(b, windows.input()), accumulation.factor(b, kernel)));
+        // The reference interpreter convolves in the operands' type, whatever the result's.
+        return accumulation.finish(b, b.add(op, accumulation.widen(b, windows.input()), accumulation.widen(b, kernel)));
     }
 
     private static Value maxPool(Call call) {

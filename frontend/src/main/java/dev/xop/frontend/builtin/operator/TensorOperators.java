@@ -4,6 +4,7 @@ import dev.xop.frontend.builtin.expansion.Accumulation;
 import dev.xop.frontend.builtin.expansion.Broadcasting;
 import dev.xop.frontend.builtin.expansion.Contraction;
 import dev.xop.frontend.builtin.expansion.Term;
+import dev.xop.frontend.diagnostic.CompileError;
 import dev.xop.frontend.diagnostic.ErrorKind;
 import dev.xop.frontend.value.Context;
 import dev.xop.frontend.value.Conversions;
@@ -31,7 +32,11 @@ final class TensorOperators {
             default -> !x.dtype().isBool();
         };
         if (!takes) {
-            throw Operation.refused(symbol, operand);
+            CompileError error = Operation.refused(symbol, operand);
+            throw x.dtype().isBool()
+                    ? error.help("write `not " + operand.source() + "` to invert it, or cast with `i32("
+                            + operand.source() + ")`")
+                    : error;
         }
         return symbol.equals("+") ? x : symbol.equals("-") ? x.negated() : x.apply(Unary.Kind.NOT);
     }
