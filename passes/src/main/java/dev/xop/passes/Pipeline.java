@@ -18,7 +18,8 @@ public final class Pipeline {
     public static final List<String> OPTIONAL_PASSES =
             List.of("simplify", "padding-elimination", "top-k-sizing", "reduction-fusion");
 
-    private static final List<Pass> ORDER = List.of(
+    /** The passes as they run. Some run twice. */
+    public static final List<Pass> ORDER = List.of(
             new Simplify(),
             new Partition(),
             new PaddingElimination(),

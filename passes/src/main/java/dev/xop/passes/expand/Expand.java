@@ -11,7 +11,7 @@ import dev.xop.passes.simplify.RemoveEmpty;
 
 /** Picks an algorithm for each intent op. Named reductions and {@link TopKeys} stay, for later passes. */
 public final class Expand implements Pass {
-    private static final RuleSet RULES = RuleSet.of(
+    public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),
             new ExpandApproxTopK(),
             new ExpandApproxTopKBy(),

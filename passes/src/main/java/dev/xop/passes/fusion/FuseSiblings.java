@@ -8,6 +8,7 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.op.intent.Reduction;
+import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
 import dev.xop.passes.rewrite.Inliner;
@@ -46,7 +47,9 @@ final class FuseSiblings {
 
     static void walk(Rewriter b, Graph old) {
         FuseSiblings fusion = new FuseSiblings(b);
-        fusion.families(old).forEach(fusion::group);
+        fusion.families(old)
+                .forEach(
+                        family -> fusion.byPrecision(fusion.worthFusing(family)).forEach(fusion::group));
         if (fusion.groups.isEmpty()) {
             b.copyAll(old);
             return;
@@ -80,17 +83,52 @@ final class FuseSiblings {
         return families.values();
     }
 
-    private void group(List<Node> family) {
-        List<Node> group = new ArrayList<>();
-        int inputs = 0;
+    private List<Node> worthFusing(List<Node> family) {
+        List<Node> members = new ArrayList<>();
         for (Node node : family.size() > 1 ? family : List.<Node>of()) {
             Optional<String> reason = b.isDistributed()
                     ? Optional.of("devices combine partial results only of a plain reduction")
                     : b.target().costs().reasonNotToFuse(node, axes(node));
-            if (reason.isPresent()) {
-                b.context().declined(node.span(), "not fused with its siblings: " + reason.get());
-                continue;
-            }
+            reason.ifPresentOrElse(why -> decline(node, why), () -> members.add(node));
+        }
+        return members;
+    }
+
+    /** XLA refuses a reduction of floats of two types. Integers and bools go with the first floats. */
+    private Collection<List<Node>> byPrecision(List<Node> members) {
+        List<DType> first = members.stream()
+                .map(FuseSiblings::floats)
+                .filter(types -> !types.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+        Map<List<DType>, List<Node>> lots = members.stream()
+                .collect(Collectors.groupingBy(
+                        node -> floats(node).isEmpty() ? first : floats(node),
+                        LinkedHashMap::new,
+                        Collectors.toList()));
+        lots.values().stream()
+                .filter(lot -> lots.size() > 1 && lot.size() == 1)
+                .forEach(lot -> decline(lot.get(0), "one reduction holds floats of only one type"));
+        return lots.values();
+    }
+
+    private static List<DType> floats(Node node) {
+        return node.results().stream()
+                .map(Value::dtype)
+                .filter(DType::isFloat)
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    private void decline(Node node, String reason) {
+        b.context().declined(node.span(), "not fused with its siblings: " + reason);
+    }
+
+    private void group(List<Node> members) {
+        List<Node> group = new ArrayList<>();
+        int inputs = 0;
+        for (Node node : members) {
             if (inputs + node.results().size() > MOST_INPUTS) {
                 close(group);
                 group = new ArrayList<>();

@@ -10,7 +10,7 @@ import dev.xop.passes.simplify.RemoveEmpty;
 
 /** Leaves only what the target's consumer runs correctly. No algebraic rewrite may follow, or it would undo a workaround. */
 public final class Legalize implements Pass {
-    private static final RuleSet RULES = RuleSet.of(
+    public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),
             new NameReducer(),
             new LowerReduction(),
