@@ -20,12 +20,17 @@ final class ClampGather extends Rule<Gather> {
         if (!b.target().has(Trait.UNCHECKED_INDICES)) {
             return DECLINED;
         }
+        return List.of(b.addFinal(op, node.operand(0), clamped(op, node, b)));
+    }
+
+    /** The gather's indices, within the range in which its window fits. */
+    static Value clamped(Gather op, Node node, Rewriter b) {
         Value x = node.operand(0);
         Value indices = node.operand(1);
         Value highest = Clamping.perMember(
                 b,
                 indices,
                 Lists.map(op.axes(), axis -> x.dim(axis).minus(op.window().dim(axis))));
-        return List.of(b.addFinal(op, x, Clamping.between(b, indices, highest)));
+        return Clamping.between(b, indices, highest);
     }
 }

@@ -20,7 +20,9 @@ public final class Legalize implements Pass {
             new LowerIntegerPower(),
             new MendSpecialCases(),
             new ClampDynamicSlice(),
+            new CopyStridedSource(),
             new ClampGather(),
+            new ScatterLeadingAxes(),
             new ScatterToSpareSlot(),
             new AvoidUnsigned());
 

@@ -16,7 +16,9 @@ public record Target(String name, Set<Trait> traits, CostModel costs) {
             Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL, Trait.APPROX_TOP_K_CALL, Trait.SLOW_SCATTER),
             new SortingCosts());
     public static final Target IREE = new Target(
-            "iree", Set.of(Trait.UNCHECKED_INDICES, Trait.SIGNLESS_INTEGERS, Trait.NAIVE_MATH), new SortingCosts());
+            "iree",
+            Set.of(Trait.UNCHECKED_INDICES, Trait.DENSE_INDEXING_ONLY, Trait.SIGNLESS_INTEGERS, Trait.NAIVE_MATH),
+            new SortingCosts());
 
     public static final List<Target> ALL = List.of(CPU, GPU, TPU, IREE);
 

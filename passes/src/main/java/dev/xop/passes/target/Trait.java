@@ -16,6 +16,8 @@ public enum Trait {
     REDUCTION_LOSES_NAN,
     /** Gathers and scatters out of range leave their buffers. */
     UNCHECKED_INDICES,
+    /** It compiles only scatters that index the leading axes, and no gather or reversal of a strided view. */
+    DENSE_INDEXING_ONLY,
     /** It cannot reverse unsigned integers, and extends their sign in contractions. */
     SIGNLESS_INTEGERS,
     /** Its {@code power} and {@code atan2} are wrong at zeros, ones and negative arguments. */

@@ -1,0 +1,32 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Scatter;
+import dev.xop.ir.op.core.Transpose;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Transposes around a scatter so that the axes it indexes come first, for a consumer that compiles no other kind. */
+final class ScatterLeadingAxes extends Rule<Scatter> {
+    ScatterLeadingAxes() {
+        super(Scatter.class);
+    }
+
+    @Override
+    protected List<Value> apply(Scatter op, Node node, Rewriter b) {
+        Value x = node.operand(0);
+        List<Integer> leading = x.shape().axes().subList(0, op.axes().size());
+        if (!b.target().has(Trait.DENSE_INDEXING_ONLY) || op.axes().equals(leading)) {
+            return DECLINED;
+        }
+        Transpose forth = new Transpose(Stream.concat(op.axes().stream(), x.shape().otherAxes(op.axes()).stream())
+                .toList());
+        Value written = b.add(
+                new Scatter(leading, op.combiner(), op.unique()), b.add(forth, x), node.operand(1), node.operand(2));
+        return List.of(b.transpose(written, forth.inverse()));
+    }
+}
