@@ -1,7 +1,6 @@
 package dev.xop.frontend;
 
 import dev.xop.frontend.ast.Declaration;
-import dev.xop.frontend.ast.Name;
 import dev.xop.frontend.diagnostic.CompileError;
 import dev.xop.frontend.diagnostic.Diagnostic;
 import dev.xop.frontend.diagnostic.ErrorKind;
@@ -18,13 +17,14 @@ import dev.xop.ir.source.Span;
 import dev.xop.ir.type.TensorType;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.stream.Stream;
 
 /**
  * One source file with its imports, under one set of options. Nothing that a user wrote makes it throw: mistakes
@@ -35,6 +35,8 @@ public final class Unit {
     private final Sources sources;
     private final Defines defines;
     private final Evaluator evaluator;
+    private final Map<String, Declaration.Function> ops = new LinkedHashMap<>();
+    private final Map<TestBlock, Declaration.Test> tests = new LinkedHashMap<>();
     /** What was wrong before anything was evaluated. */
     private final List<Diagnostic> openingErrors;
 
@@ -44,6 +46,12 @@ public final class Unit {
         this.defines = new Defines(settings, report);
         this.evaluator = new Evaluator(sources, defines, report);
         this.openingErrors = report.diagnostics();
+        sources.main().all(Declaration.Function.class).stream()
+                .filter(Declaration.Function::isOp)
+                .forEach(op -> ops.putIfAbsent(op.name().text(), op));
+        sources.main()
+                .all(Declaration.Test.class)
+                .forEach(test -> tests.put(new TestBlock(test.title(), test.span()), test));
     }
 
     /** Reads and parses a file and its imports. */
@@ -53,7 +61,7 @@ public final class Unit {
 
     /** The ops of the file itself, in order. */
     public List<OpSignature> ops() {
-        return opDeclarations()
+        return ops.values().stream()
                 .map(op -> new OpSignature(
                         op.name().text(),
                         op.name().span(),
@@ -63,10 +71,6 @@ public final class Unit {
                 .toList();
     }
 
-    private Stream<Declaration.Function> opDeclarations() {
-        return sources.main().all(Declaration.Function.class).stream().filter(Declaration.Function::isOp);
-    }
-
     /** One of {@link #ops}, not yet optimised. It is absent if there was an error. */
     public Optional<Program> compile(String op) {
         return compile(op, Map.of());
@@ -74,12 +78,9 @@ public final class Unit {
 
     /** As {@link #compile(String)}, with sizes read off the types of some inputs, by parameter name. */
     public Optional<Program> compile(String op, Map<String, TensorType> inputs) {
+        Declaration.Function function = Objects.requireNonNull(ops.get(op), op);
         if (!isSound()) {
             return Optional.empty();
-        }
-        FileScope.Entry entry = sources.main().find(new Name(Span.NONE, op));
-        if (entry == null || !(entry.declaration() instanceof Declaration.Function function && function.isOp())) {
-            throw new IllegalArgumentException("no op " + op);
         }
         return DeepStack.call(() -> evaluator.compile(function, inputs)).filter(program -> openingErrors.isEmpty());
     }
@@ -125,9 +126,7 @@ public final class Unit {
 
     /** The tests of the file itself, in order. */
     public List<TestBlock> tests() {
-        return sources.main().all(Declaration.Test.class).stream()
-                .map(test -> new TestBlock(test.title(), test.span()))
-                .toList();
+        return List.copyOf(tests.keySet());
     }
 
     /** Runs one of {@link #tests}, which has passed if no error comes back. These are not added to {@link #diagnostics}. */
@@ -135,10 +134,7 @@ public final class Unit {
         if (!openingErrors.isEmpty()) {
             return openingErrors;
         }
-        Declaration.Test declaration = sources.main().all(Declaration.Test.class).stream()
-                .filter(each -> each.span().equals(test.span()))
-                .findFirst()
-                .orElseThrow();
+        Declaration.Test declaration = Objects.requireNonNull(tests.get(test));
         Report outcome = new Report();
         DeepStack.run(() -> new Evaluator(sources, defines, outcome).run(declaration, runner));
         return outcome.diagnostics();

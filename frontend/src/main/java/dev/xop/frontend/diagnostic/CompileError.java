@@ -1,7 +1,9 @@
 package dev.xop.frontend.diagnostic;
 
 import dev.xop.ir.source.Span;
+import dev.xop.ir.type.Dim;
 import java.util.Collection;
+import java.util.List;
 
 /**
  * Abandons the statement being elaborated. The evaluator catches it, adds the chain of calls and goes on, so none
@@ -9,30 +11,45 @@ import java.util.Collection;
  */
 public final class CompileError extends RuntimeException {
     private final Diagnostic diagnostic;
+    private final List<Dim> disputedSizes;
 
     public CompileError(ErrorKind kind, Span span, String message) {
         this(Diagnostic.of(kind, span, message));
     }
 
     public CompileError(Diagnostic diagnostic) {
+        this(diagnostic, List.of());
+    }
+
+    private CompileError(Diagnostic diagnostic, List<Dim> disputedSizes) {
         super(diagnostic.message(), null, false, false);
         this.diagnostic = diagnostic;
+        this.disputedSizes = disputedSizes;
     }
 
     public Diagnostic diagnostic() {
         return diagnostic;
     }
 
+    /** Names the two sizes that disagree, so that the evaluator shows where those came from and no others. */
+    public CompileError between(Dim one, Dim other) {
+        return new CompileError(diagnostic, List.of(one, other));
+    }
+
+    public List<Dim> disputedSizes() {
+        return disputedSizes;
+    }
+
     public CompileError label(Span place, String text) {
-        return new CompileError(diagnostic.withLabel(place, text));
+        return new CompileError(diagnostic.withLabel(place, text), disputedSizes);
     }
 
     public CompileError note(String text) {
-        return new CompileError(diagnostic.withNote(text));
+        return new CompileError(diagnostic.withNote(text), disputedSizes);
     }
 
     public CompileError help(String text) {
-        return new CompileError(diagnostic.withHelp(text));
+        return new CompileError(diagnostic.withHelp(text), disputedSizes);
     }
 
     /** Offers the candidate that {@code written} most likely misspells, if there is one. */

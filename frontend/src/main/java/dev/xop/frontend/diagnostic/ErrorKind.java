@@ -30,6 +30,7 @@ public enum ErrorKind {
     BAD_CONDITION,
     BRANCH_MISMATCH,
     LOOP_MISMATCH,
+    ENDLESS_LOOP(Severity.WARNING),
     BAD_RETURN,
     INOUT_MISMATCH,
     DEAD_UPDATE,

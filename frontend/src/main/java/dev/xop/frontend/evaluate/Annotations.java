@@ -176,9 +176,10 @@ final class Annotations {
             Dim wanted = size(check.size());
             if (!wanted.equals(check.found())) {
                 throw explain(
-                        mismatch(ErrorKind.SHAPE_MISMATCH, check.annotation(), check.subject()),
-                        check.size().span(),
-                        wanted);
+                                mismatch(ErrorKind.SHAPE_MISMATCH, check.annotation(), check.subject()),
+                                check.size().span(),
+                                wanted)
+                        .between(wanted, check.found());
             }
         }
         pending.clear();

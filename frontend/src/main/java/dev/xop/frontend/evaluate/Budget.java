@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Bounds the time, memory and stack that one op or test may take to compile. The manual lists these limits. */
 final class Budget {
     static final int CALL_DEPTH = 1_000;
-    private static final long STEPS = 20_000_000;
-    private static final int NODES = 1_500_000;
+    private static final long STEPS = 10_000_000;
+    private static final int NODES = 1_000_000;
     private static final int EXPRESSION_DEPTH = 100_000;
     private static final int REGION_DEPTH = 100;
     private static final int OPERANDS_PER_NODE = 16;

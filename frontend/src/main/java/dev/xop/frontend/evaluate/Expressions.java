@@ -100,7 +100,11 @@ final class Expressions implements Expr.Visitor<Datum> {
     List<Datum> items(Expr source) {
         Operand sequence = operand(source);
         evaluation.builder().at(source.span());
-        return Conversions.items(evaluation, sequence);
+        try {
+            return Conversions.items(evaluation, sequence);
+        } catch (DynamicSizeException unknown) {
+            throw Evaluation.needsSize(unknown, source.span());
+        }
     }
 
     @Override

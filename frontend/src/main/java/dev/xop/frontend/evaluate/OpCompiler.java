@@ -7,6 +7,7 @@ import dev.xop.frontend.ast.Name;
 import dev.xop.frontend.builtin.Builtins;
 import dev.xop.frontend.diagnostic.CompileError;
 import dev.xop.frontend.diagnostic.ErrorKind;
+import dev.xop.frontend.diagnostic.Spelling;
 import dev.xop.frontend.names.FileScope;
 import dev.xop.frontend.names.Uses;
 import dev.xop.frontend.value.Bounds;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -187,6 +189,11 @@ final class OpCompiler {
                         "`" + op.name().text() + "` needs a value for " + listed)
                 .help("pass `" + flags + "`");
         for (String size : unboundSizes.keySet()) {
+            Optional<String> near =
+                    Spelling.closest(size, evaluation.evaluator().defines().names());
+            if (near.isPresent()) {
+                return error.note("there is a `-D " + near.get() + "`, which is not the same name");
+            }
             if (evaluation.evaluator().defines().dynamic().contains(size)) {
                 return error.note(
                         "`--dynamic " + size + "` needs a parameter with an axis of just that size, to read it from");

@@ -3,6 +3,7 @@ package dev.xop.frontend.evaluate;
 import dev.xop.frontend.ast.Name;
 import dev.xop.frontend.ast.Statement;
 import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
 import dev.xop.frontend.diagnostic.ErrorKind;
 import dev.xop.frontend.names.Uses;
 import dev.xop.frontend.value.Conversions;
@@ -157,11 +158,18 @@ final class RunTimeLoop {
     private Value condition(List<Value> values) {
         Operand condition = variables.evaluate(loop.condition(), holding(values));
         Value tested = Conditions.scalar(evaluation, condition);
-        boolean constant = !(condition.datum() instanceof Datum.Tensor);
-        if (constant ? condition.datum().equals(Datum.of(true)) : !readsCarried()) {
+        String repair = "rebind, in the body, a variable that the condition reads";
+        if (condition.datum().equals(Datum.of(true))) {
             throw condition
-                    .error(ErrorKind.BAD_CONDITION, "nothing in this loop changes its condition, so it would never end")
-                    .help("rebind, in the body, a variable that the condition reads");
+                    .error(ErrorKind.BAD_CONDITION, "this is always true, so the loop would never end")
+                    .help(repair);
+        }
+        if (condition.datum() instanceof Datum.Tensor && !readsCarried()) {
+            evaluation.report(Diagnostic.of(
+                            ErrorKind.ENDLESS_LOOP,
+                            condition.span(),
+                            "nothing in this loop changes its condition, so once it starts it never ends")
+                    .withHelp(repair));
         }
         return tested;
     }

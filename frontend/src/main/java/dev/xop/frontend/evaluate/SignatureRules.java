@@ -5,6 +5,8 @@ import dev.xop.frontend.ast.Declaration;
 import dev.xop.frontend.ast.Name;
 import dev.xop.frontend.diagnostic.CompileError;
 import dev.xop.frontend.diagnostic.ErrorKind;
+import java.util.HashMap;
+import java.util.Map;
 
 /** What the signature of an op may have that a def's may not, and the reverse. The grammar treats them alike. */
 final class SignatureRules {
@@ -12,9 +14,11 @@ final class SignatureRules {
 
     /** Gives the function back, or throws {@link CompileError}. */
     static Declaration.Function check(Declaration.Function function) {
+        Map<String, Name> names = new HashMap<>();
+        function.parameters().forEach(parameter -> names.put(parameter.name().text(), parameter.name()));
         for (Declaration.Parameter parameter : function.parameters()) {
             if (function.isOp()) {
-                checkOp(function, parameter);
+                checkOp(parameter, names);
             } else if (parameter.inout()) {
                 throw new CompileError(
                                 ErrorKind.BAD_ANNOTATION,
@@ -30,7 +34,7 @@ final class SignatureRules {
         return function;
     }
 
-    private static void checkOp(Declaration.Function op, Declaration.Parameter parameter) {
+    private static void checkOp(Declaration.Parameter parameter, Map<String, Name> parameters) {
         Name name = parameter.name();
         Annotation type = parameter.type();
         if (type == null) {
@@ -53,14 +57,13 @@ final class SignatureRules {
                     .help("name each axis, or make this a `def`");
         }
         for (Name size : type.bareSizes()) {
-            for (Declaration.Parameter other : op.parameters()) {
-                if (other.name().text().equals(size.text()) && !size.isWildcard()) {
-                    throw new CompileError(
-                                    ErrorKind.BAD_ANNOTATION,
-                                    size.span(),
-                                    "a size must be known at compile time, and `" + size.text() + "` is a parameter")
-                            .label(other.name().span(), "its value comes at run time");
-                }
+            Name other = parameters.get(size.text());
+            if (other != null && !size.isWildcard()) {
+                throw new CompileError(
+                                ErrorKind.BAD_ANNOTATION,
+                                size.span(),
+                                "a size must be known at compile time, and `" + size.text() + "` is a parameter")
+                        .label(other.span(), "its value comes at run time");
             }
         }
     }

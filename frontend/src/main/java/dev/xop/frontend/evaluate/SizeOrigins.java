@@ -9,6 +9,7 @@ import dev.xop.frontend.value.Datum;
 import dev.xop.frontend.value.Operand;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Parameter;
+import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.TensorType;
@@ -54,7 +55,7 @@ final class SizeOrigins {
         CompileError explained = error;
         int labels = 0;
         for (Value tensor : tensors) {
-            for (Dim size : suspects(tensor, tensors)) {
+            for (Dim size : suspects(tensor, tensors, error.disputedSizes())) {
                 Optional<Diagnostic.Label> origin = origin(tensor, size);
                 if (origin.isPresent() && shown.add(origin.get().span()) && labels++ < MOST_LABELS) {
                     explained =
@@ -65,8 +66,11 @@ final class SizeOrigins {
         return explained;
     }
 
-    /** A tensor's sizes that another lacks; or all of them, if the tensors differ only in how they are arranged. */
-    private static List<Dim> suspects(Value tensor, List<Value> tensors) {
+    /** Unless the error names them: a tensor's sizes that another lacks, or all if only their order differs. */
+    private static List<Dim> suspects(Value tensor, List<Value> tensors, List<Dim> disputed) {
+        if (!disputed.isEmpty()) {
+            return disputed.stream().filter(tensor.shape().dims()::contains).toList();
+        }
         Predicate<Dim> common = size -> size.is(1)
                 || tensors.stream()
                         .allMatch(other ->
@@ -78,12 +82,17 @@ final class SizeOrigins {
                 .toList();
     }
 
+    /** A number spread over a shape, which it has from the other operand. */
+    private static boolean isFill(Value value) {
+        return value.name().isEmpty() && value.op() instanceof Splat;
+    }
+
     private Optional<Diagnostic.Label> origin(Value tensor, Dim size) {
         Value source = tensor;
         for (Optional<Value> earlier = Optional.of(tensor); earlier.isPresent(); ) {
             source = earlier.get();
             earlier = source.node().operands().stream()
-                    .filter(operand -> operand.shape().dims().contains(size))
+                    .filter(operand -> operand.shape().dims().contains(size) && !isFill(operand))
                     .findFirst();
         }
         if (!(source.op() instanceof Parameter)) {

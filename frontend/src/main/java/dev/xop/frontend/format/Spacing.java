@@ -26,7 +26,7 @@ final class Spacing {
 
     private final Deque<Bracket> brackets = new ArrayDeque<>();
     private boolean afterOperand;
-    private boolean afterNumber;
+    private boolean afterInteger;
     private boolean glued = true;
 
     Spacing(List<Declaration> declarations) {
@@ -48,7 +48,7 @@ final class Spacing {
                     case ",", ";", ")", "]" -> false;
                     case "(", "[", ":" -> !afterOperand;
                     // `1.T` would be the number `1.` and a name.
-                    case "." -> afterNumber;
+                    case "." -> afterInteger;
                     default -> !namesArgument;
                 };
         glued = switch (next.text()) {
@@ -56,8 +56,7 @@ final class Spacing {
             case "-", "+" -> !afterOperand;
             default -> namesArgument || slices;
         };
-        afterNumber = next.kind() == Lexeme.Kind.LITERAL
-                && Character.isDigit(next.text().charAt(0));
+        afterInteger = next.kind() == Lexeme.Kind.LITERAL && next.text().matches("[0-9_]+");
         afterOperand = next.kind() == Lexeme.Kind.LITERAL
                 || next.is(")")
                 || next.is("]")

@@ -20,6 +20,7 @@ record BrokenLine(Scanner scanner, List<Token> tokens, int at, Place place) {
         EXPRESSION
     }
 
+    /** Leaves the stream at the offending token. */
     static BrokenLine around(Scanner scanner, TokenStream stream, Token offending, Place place) {
         int first = offending.getTokenIndex();
         while (first > 0 && !isBoundary(stream.get(first - 1))) {

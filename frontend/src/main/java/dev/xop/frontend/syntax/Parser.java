@@ -12,6 +12,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,21 @@ public final class Parser {
         throw new CompileError(errors.get(0));
     }
 
+    /** Lets go of the tokens of finished statements, which would outweigh the syntax tree. */
+    private static final class Tokens extends CommonTokenStream {
+        private int released;
+
+        Tokens(Layout source) {
+            super(source);
+        }
+
+        void releaseBefore(Token token) {
+            for (; released < token.getTokenIndex(); released++) {
+                tokens.set(released, null);
+            }
+        }
+    }
+
     /** The generated parser, with a bound on its recursion, feeding the builder as it goes. */
     private static final class Rules extends XopParser {
         private final Scanner scanner;
@@ -67,7 +83,7 @@ public final class Parser {
         private int depth;
 
         Rules(Scanner scanner, AstBuilder builder, List<Diagnostic> errors) {
-            super(new CommonTokenStream(new Layout(scanner, errors)));
+            super(new Tokens(new Layout(scanner, errors)));
             this.scanner = scanner;
             this.builder = builder;
             removeErrorListeners();
@@ -99,12 +115,15 @@ public final class Parser {
             ParserRuleContext rule = getContext();
             depth--;
             super.exitRule();
-            if (rule instanceof TerminatedStatementContext line && isWhole(line.separator())) {
+            if (rule instanceof SeparatorContext end && isWhole(end)) {
+                ((Tokens) getTokenStream()).releaseBefore(end.getStart());
+            } else if (rule instanceof TerminatedStatementContext line && isWhole(line.separator())) {
                 builder.add((BlockContext) line.getParent(), line.statement());
-                line.children = null;
             } else if (rule instanceof TerminatedDeclarationContext line && isWhole(line.separator())) {
                 builder.add(line.declaration());
-                line.children = null;
+            }
+            if (rule.getParent() instanceof BlockContext || rule.getParent() instanceof FileContext) {
+                rule.getParent().removeLastChild();
             }
         }
 

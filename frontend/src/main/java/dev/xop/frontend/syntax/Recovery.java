@@ -55,7 +55,7 @@ final class Recovery extends DefaultErrorStrategy {
                 expected,
                 failure.getCtx() instanceof XopParser.NameContext name
                         && (name.getParent() instanceof XopParser.TypeContext));
-        parser.getInputStream().seek(rule.getStart().getTokenIndex());
+
         skip(parser);
     }
 

@@ -182,7 +182,7 @@ final class SyntaxErrors {
         int open = line.openBracket(at);
         boolean afterOperand = at > 0 && Scanner.endsOperand(line.tokens().get(at - 1));
         String wanted;
-        if (wantsType || (expected.isNil() && line.type(at - 1) == XopLexer.ARROW)) {
+        if (wantsType || line.type(at - 1) == XopLexer.ARROW) {
             wanted = "a type such as `f32[N]`";
         } else if (expected.contains(XopLexer.ELSE) && expected.size() == 1) {
             return error(at, "expected `else`, found " + found()).help("a choice has both sides: `a if c else b`");

@@ -6,6 +6,7 @@ import dev.xop.cli.command.CheckCommand;
 import dev.xop.cli.command.CompileCommand;
 import dev.xop.cli.command.CompletionCommand;
 import dev.xop.cli.command.ExplainCommand;
+import dev.xop.cli.command.FmtCommand;
 import dev.xop.cli.command.RunCommand;
 import dev.xop.cli.command.SetupCommand;
 import dev.xop.cli.command.TestCommand;
@@ -22,7 +23,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The {@code xop} command: picks a subcommand, and turns its outcome into a message and an exit status. */
 public final class Main {
-    static final List<String> COMMANDS = List.of("compile", "check", "run", "test", "explain", "setup", "completion");
+    static final List<String> COMMANDS =
+            List.of("compile", "check", "run", "test", "explain", "fmt", "setup", "completion");
 
     private final Terminal terminal;
 
@@ -41,6 +43,7 @@ public final class Main {
             case "run" -> new RunCommand();
             case "test" -> new TestCommand();
             case "explain" -> new ExplainCommand();
+            case "fmt" -> new FmtCommand();
             case "setup" -> new SetupCommand();
             case "completion" -> new CompletionCommand(() -> parser(COMMANDS));
             default -> throw new IllegalArgumentException(name);

@@ -41,6 +41,7 @@ public final class Broadcasting {
                             .error(
                                     ErrorKind.SHAPE_MISMATCH,
                                     "the shapes " + other + " and " + shape + " do not broadcast")
+                            .between(fromEnd(other, clash), fromEnd(shape, clash))
                             .label(
                                     operands.get(earlier).span(),
                                     "this is " + values.get(earlier).type())

@@ -68,6 +68,7 @@ public final class Contraction {
                 CompileError error = right.error(
                                 ErrorKind.SHAPE_MISMATCH,
                                 "cannot multiply matrices of shapes " + x.shape() + " and " + y.shape())
+                        .between(ofLeft, ofRight)
                         .label(left.span(), "this is " + x.type())
                         .note(
                                 label == inner

@@ -1,0 +1,101 @@
+package dev.xop.cli.command;
+
+import dev.xop.cli.ExitStatus;
+import dev.xop.cli.Subcommand;
+import dev.xop.cli.Terminal;
+import dev.xop.driver.files.OutputFiles;
+import dev.xop.driver.files.SourceTree;
+import dev.xop.frontend.Loader;
+import dev.xop.frontend.diagnostic.CompileError;
+import dev.xop.frontend.diagnostic.Diagnostic;
+import dev.xop.frontend.diagnostic.Renderer;
+import dev.xop.frontend.format.Formatter;
+import dev.xop.frontend.names.Sources;
+import dev.xop.frontend.syntax.SourceText;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code xop fmt}. */
+@Command(description = "Lay programs out in the one style.")
+public final class FmtCommand implements Subcommand {
+    @Parameters(paramLabel = "PATH", arity = "1..*", description = "The programs, or folders of them.")
+    List<Path> paths = new ArrayList<>();
+
+    @Option(names = "--check", description = "Change nothing; list the files that would change, and fail if any would.")
+    boolean check;
+
+    @Override
+    public ExitStatus execute(Terminal terminal) throws IOException {
+        boolean succeeded = true;
+        for (Path file : SourceTree.files(paths)) {
+            try {
+                succeeded &= format(file, terminal);
+            } catch (CompileError e) {
+                report(List.of(e.diagnostic()), terminal);
+                succeeded = false;
+            } catch (IOException e) {
+                terminal.error(e.getMessage());
+                succeeded = false;
+            }
+        }
+        return ExitStatus.of(succeeded);
+    }
+
+    private boolean format(Path file, Terminal terminal) throws IOException {
+        byte[] bytes = read(file);
+        Formatter.Formatted formatted = Formatter.format(SourceText.decode(file.toString(), bytes));
+        if (!formatted.errors().isEmpty()) {
+            report(formatted.errors(), terminal);
+            return false;
+        }
+        if (Arrays.equals(bytes, formatted.text().getBytes(StandardCharsets.UTF_8))) {
+            return true;
+        }
+        if (check) {
+            terminal.out().print(file + "\n");
+        } else {
+            replace(file, formatted.text());
+        }
+        return !check;
+    }
+
+    private static byte[] read(Path file) {
+        try {
+            return Loader.readSource(file);
+        } catch (IOException e) {
+            throw Sources.unreadable(SourceText.start(file.toString()), file, e);
+        }
+    }
+
+    /** A new file takes the old one's place, so it has to be given the old one's permissions. */
+    private static void replace(Path file, String text) throws IOException {
+        if (!Files.isWritable(file)) {
+            throw new IOException("cannot write " + file + ": it is read-only");
+        }
+        PosixFileAttributeView view = Files.getFileAttributeView(file, PosixFileAttributeView.class);
+        Set<PosixFilePermission> permissions =
+                view == null ? Set.of() : view.readAttributes().permissions();
+        try (OutputFiles output = new OutputFiles(List.of())) {
+            output.add(file, text);
+            output.commit();
+        }
+        if (view != null) {
+            view.setPermissions(permissions);
+        }
+    }
+
+    private static void report(List<Diagnostic> errors, Terminal terminal) {
+        errors.forEach(error -> terminal.err().print(Renderer.render(error, terminal.colour())));
+    }
+}
