@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
@@ -36,7 +37,8 @@ class ConformanceTest {
         }
 
         String name() {
-            return key() + " (" + options.target() + ", " + (options.optimises() ? "-O1" : "-O0") + ")";
+            return key() + " (" + options.target() + ", " + (options.optimises() ? "-O1" : "-O0")
+                    + (options.dynamicSizes().isEmpty() ? ")" : ", dynamic)");
         }
     }
 
@@ -105,7 +107,7 @@ class ConformanceTest {
         Callable<Void> worker = () -> {
             try (Runner runner = Runner.open(backend)) {
                 for (Path file = files.poll(); file != null; file = files.poll()) {
-                    for (Options options : configurations) {
+                    for (Options options : variations(file, configurations)) {
                         runner.test(
                                 List.of(Source.file(file)),
                                 options,
@@ -125,6 +127,24 @@ class ConformanceTest {
             threads.shutdown();
         }
         return outcomes.stream().sorted(Comparator.comparing(Outcome::name)).toList();
+    }
+
+    /** The tests of dynamic sizes leave {@code B} open. The examples do so in one more optimised run. */
+    private static List<Options> variations(Path file, Options... configurations) {
+        if (file.startsWith(TESTDATA.resolve("tests/dynamic"))) {
+            return Stream.of(configurations)
+                    .map(options -> options.withDynamicSize("B"))
+                    .toList();
+        }
+        List<Options> variations = new ArrayList<>(List.of(configurations));
+        if (file.startsWith(TESTDATA.resolve("examples"))) {
+            variations.add(variations.stream()
+                    .filter(Options::optimises)
+                    .findFirst()
+                    .orElseThrow()
+                    .withDynamicSize("B"));
+        }
+        return variations;
     }
 
     /** The reasons, by file and title. */

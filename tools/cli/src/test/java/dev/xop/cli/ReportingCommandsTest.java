@@ -61,12 +61,12 @@ class ReportingCommandsTest extends InFolder {
     void explainGoesBySourceLine() throws IOException {
         Path file = write("a.xop", PADDED);
         assertThat(xop("explain", file).succeeds())
-                .containsSubsequence("op f", "a.xop:3", "return sum(wide)", "padding-elimination");
+                .containsSubsequence("op f", "a.xop:2", "wide = pad(x, 2)", "padding-elimination");
         JsonObject remark = first(first(xop("explain", file, "--format", "json").succeeds())
                 .get("remarks")
                 .toString());
         assertThat(remark.get("pass").getAsString()).isEqualTo("padding-elimination");
-        assertThat(remark.get("line").getAsInt()).isEqualTo(3);
+        assertThat(remark.get("line").getAsInt()).isEqualTo(2);
     }
 
     @Test
