@@ -17,6 +17,7 @@
     <module>codegen</module>
     <module>tools/backends</module>
     <module>tools/api</module>
+    <module>tools/lsp</module>
     <module>tools/cli</module>
     <module>tools/maven-plugin</module>
     <module>tools/dist</module>

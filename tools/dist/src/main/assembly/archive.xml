@@ -32,6 +32,7 @@
       <includes>
         <include>README.md</include>
         <include>docs/**</include>
+        <include>editors/**</include>
         <include>examples/**</include>
         <include>testdata/examples/**</include>
       </includes>

@@ -7,6 +7,7 @@ import dev.xop.cli.command.CompileCommand;
 import dev.xop.cli.command.CompletionCommand;
 import dev.xop.cli.command.ExplainCommand;
 import dev.xop.cli.command.FmtCommand;
+import dev.xop.cli.command.LspCommand;
 import dev.xop.cli.command.RunCommand;
 import dev.xop.cli.command.SetupCommand;
 import dev.xop.cli.command.TestCommand;
@@ -24,7 +25,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The {@code xop} command: picks a subcommand, and turns its outcome into a message and an exit status. */
 public final class Main {
     static final List<String> COMMANDS =
-            List.of("compile", "check", "run", "test", "explain", "fmt", "setup", "completion");
+            List.of("compile", "check", "run", "test", "explain", "fmt", "lsp", "setup", "completion");
 
     private final Terminal terminal;
 
@@ -44,6 +45,7 @@ public final class Main {
             case "test" -> new TestCommand();
             case "explain" -> new ExplainCommand();
             case "fmt" -> new FmtCommand();
+            case "lsp" -> new LspCommand();
             case "setup" -> new SetupCommand();
             case "completion" -> new CompletionCommand(() -> parser(COMMANDS));
             default -> throw new IllegalArgumentException(name);

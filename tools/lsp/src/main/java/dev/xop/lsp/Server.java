@@ -1,0 +1,130 @@
+package dev.xop.lsp;
+
+import dev.xop.api.Options;
+import dev.xop.api.Xop;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.eclipse.lsp4j.ClientCapabilities;
+import org.eclipse.lsp4j.DidChangeWatchedFilesCapabilities;
+import org.eclipse.lsp4j.DidChangeWatchedFilesRegistrationOptions;
+import org.eclipse.lsp4j.FileSystemWatcher;
+import org.eclipse.lsp4j.InitializeParams;
+import org.eclipse.lsp4j.InitializeResult;
+import org.eclipse.lsp4j.InitializedParams;
+import org.eclipse.lsp4j.ParameterInformationCapabilities;
+import org.eclipse.lsp4j.Registration;
+import org.eclipse.lsp4j.RegistrationParams;
+import org.eclipse.lsp4j.ServerInfo;
+import org.eclipse.lsp4j.SetTraceParams;
+import org.eclipse.lsp4j.SignatureHelpCapabilities;
+import org.eclipse.lsp4j.SignatureInformationCapabilities;
+import org.eclipse.lsp4j.TextDocumentClientCapabilities;
+import org.eclipse.lsp4j.WorkspaceClientCapabilities;
+import org.eclipse.lsp4j.jsonrpc.Launcher;
+import org.eclipse.lsp4j.jsonrpc.messages.Either;
+import org.eclipse.lsp4j.launch.LSPLauncher;
+import org.eclipse.lsp4j.services.LanguageClient;
+import org.eclipse.lsp4j.services.LanguageServer;
+import org.eclipse.lsp4j.services.TextDocumentService;
+import org.eclipse.lsp4j.services.WorkspaceService;
+
+/** The language server's life, from {@code initialize} to {@code exit}. */
+public final class Server implements LanguageServer {
+    private final Analyser analyser;
+    private final Documents documents;
+    private final CompletableFuture<LanguageClient> client = new CompletableFuture<>();
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private volatile ClientCapabilities capabilities = new ClientCapabilities();
+    private volatile boolean shutDown;
+
+    private Server(Options options) {
+        this.analyser = new Analyser(options, client::join);
+        this.documents = new Documents(analyser, this::takesLabelOffsets);
+    }
+
+    /** Serves one editor until it says to exit or goes away. Returns whether it asked for a shutdown first. */
+    public static boolean serve(InputStream in, OutputStream out, Options options) {
+        Server server = new Server(options);
+        ExecutorService reader = Executors.newSingleThreadExecutor(messages -> {
+            Thread thread = new Thread(messages, "xop-messages");
+            thread.setDaemon(true);
+            return thread;
+        });
+        try {
+            Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(server, in, out, reader, null);
+            server.client.complete(launcher.getRemoteProxy());
+            Future<Void> unused = launcher.startListening();
+            // The reader's one thread gets to this when the input has ended.
+            reader.execute(server::exit);
+            return server.ended.join();
+        } finally {
+            server.analyser.close();
+            reader.shutdown();
+        }
+    }
+
+    @Override
+    public CompletableFuture<InitializeResult> initialize(InitializeParams params) {
+        capabilities = Objects.requireNonNullElse(params.getCapabilities(), capabilities);
+        return CompletableFuture.completedFuture(
+                new InitializeResult(Documents.capabilities(), new ServerInfo("xop", Xop.version())));
+    }
+
+    /** Asks to hear of imports and arrays that change on disk. Without that, they are noticed at the next edit. */
+    @Override
+    public void initialized(InitializedParams params) {
+        boolean watches = Optional.ofNullable(capabilities.getWorkspace())
+                .map(WorkspaceClientCapabilities::getDidChangeWatchedFiles)
+                .map(DidChangeWatchedFilesCapabilities::getDynamicRegistration)
+                .orElse(false);
+        if (watches) {
+            var files = new DidChangeWatchedFilesRegistrationOptions(
+                    List.of(new FileSystemWatcher(Either.forLeft("**/*.{xop,npy}"))));
+            Future<Void> unused = client.join()
+                    .registerCapability(new RegistrationParams(
+                            List.of(new Registration("files", "workspace/didChangeWatchedFiles", files))));
+        }
+    }
+
+    private boolean takesLabelOffsets() {
+        return Optional.ofNullable(capabilities.getTextDocument())
+                .map(TextDocumentClientCapabilities::getSignatureHelp)
+                .map(SignatureHelpCapabilities::getSignatureInformation)
+                .map(SignatureInformationCapabilities::getParameterInformation)
+                .map(ParameterInformationCapabilities::getLabelOffsetSupport)
+                .orElse(false);
+    }
+
+    @Override
+    public void setTrace(SetTraceParams params) {
+        // There is no trace, but LSP4J's default would throw.
+    }
+
+    @Override
+    public CompletableFuture<Object> shutdown() {
+        shutDown = true;
+        return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public void exit() {
+        ended.complete(shutDown);
+    }
+
+    @Override
+    public TextDocumentService getTextDocumentService() {
+        return documents;
+    }
+
+    @Override
+    public WorkspaceService getWorkspaceService() {
+        return documents;
+    }
+}
