@@ -99,7 +99,7 @@ final class ModuleBuilder {
     }
 
     private String type(Value value) {
-        return value.op() instanceof Truncate
+        return Syntax.meaning(value) instanceof Truncate
                 ? Syntax.type(value)
                 : typeTexts.computeIfAbsent(value.type(), Syntax::type);
     }

@@ -1,6 +1,8 @@
 package dev.xop.codegen;
 
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.tensor.Scalar;
@@ -30,16 +32,21 @@ final class Syntax {
     private Syntax() {}
 
     static String type(TensorType type) {
-        return type(type, Set.of());
+        return type(type, Set.of(), false);
     }
 
-    /** The type of a value, in which a truncated axis is dynamic and bounded. */
+    /** The type of a value, in which a truncated axis is dynamic; and bounded too, unless a slice cut it. */
     static String type(Value value) {
-        Set<Integer> bounded = new HashSet<>();
-        for (Value inner = value; inner.op() instanceof Truncate truncate; inner = inner.operand(0)) {
-            bounded.add(truncate.axis());
+        Set<Integer> truncated = new HashSet<>();
+        for (Value inner = value; meaning(inner) instanceof Truncate truncate; inner = inner.operand(0)) {
+            truncated.add(truncate.axis());
         }
-        return type(value.type(), bounded);
+        return type(value.type(), truncated, value.op() instanceof Truncate);
+    }
+
+    /** The op that produces a value, without any wrapper that carries its sizes. */
+    static Op meaning(Value value) {
+        return value.op() instanceof Sized sized ? sized.op() : value.op();
     }
 
     static String literal(Scalar value) {
@@ -96,17 +103,17 @@ final class Syntax {
                 .toList());
     }
 
-    private static String type(TensorType type, Set<Integer> bounded) {
+    private static String type(TensorType type, Set<Integer> truncated, boolean bounded) {
         StringBuilder text = new StringBuilder("tensor<");
         for (int axis = 0; axis < type.rank(); axis++) {
-            text.append(type.dim(axis).isConstant() && !bounded.contains(axis) ? type.dim(axis) : "?")
+            text.append(type.dim(axis).isConstant() && !truncated.contains(axis) ? type.dim(axis) : "?")
                     .append('x');
         }
         DType dtype = type.dtype();
         text.append(dtype.isBool() ? "i1" : dtype.isUnsigned() ? "ui" + dtype.bits() : dtype);
-        if (!bounded.isEmpty()) {
+        if (bounded) {
             text.append(type.shape().axes().stream()
-                    .map(axis -> bounded.contains(axis) ? type.dim(axis).toString() : "?")
+                    .map(axis -> truncated.contains(axis) ? type.dim(axis).toString() : "?")
                     .collect(Collectors.joining(", ", ", #stablehlo.bounds<", ">")));
         }
         return text.append('>').toString();

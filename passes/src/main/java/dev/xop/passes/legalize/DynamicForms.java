@@ -30,6 +30,7 @@ import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.rewrite.RuleSet;
+import dev.xop.passes.target.Trait;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -113,8 +114,7 @@ final class DynamicForms extends Rule<Op> {
                 List<String> names = parameter.dim(axis).names();
                 if (names.size() == 1 && parameter.dim(axis).equals(Dim.named(names.get(0)))) {
                     sizes.putIfAbsent(
-                            names.get(0),
-                            b.add(new AxisSize(axis), b.get(parameter)).named(names.get(0)));
+                            names.get(0), axisSize(b, b.get(parameter), axis).named(names.get(0)));
                 }
             }
         }
@@ -128,7 +128,7 @@ final class DynamicForms extends Rule<Op> {
         for (Value parameter : body.parameters()) {
             for (int axis : parameter.shape().axes()) {
                 Dim size = parameter.dim(axis);
-                Value actual = b.add(new AxisSize(axis), b.get(parameter));
+                Value actual = axisSize(b, b.get(parameter), axis);
                 if (anchor.isPresent() && !size.isConstant() && !actual.equals(evaluate(b, size))) {
                     String message = "axis " + axis + " of " + parameter.name() + " must have the size " + size;
                     b.replace(
@@ -140,6 +140,11 @@ final class DynamicForms extends Rule<Op> {
                 }
             }
         }
+    }
+
+    private static Value axisSize(Rewriter b, Value x, int axis) {
+        boolean signless = x.dtype().isUnsigned() && b.target().has(Trait.SIGNLESS_INTEGERS);
+        return b.add(new AxisSize(axis), signless ? b.bitcast(x, x.dtype().signed()) : x);
     }
 
     private Value evaluate(Rewriter b, Dim size) {

@@ -21,9 +21,18 @@ public final class Legalize implements Pass {
             new MendSpecialCases(),
             new ClampDynamicSlice(),
             new CopyStridedSource(),
+            new GatherByElement(),
             new ClampGather(),
             new ScatterLeadingAxes(),
             new ScatterToSpareSlot(),
+            new ReshapeByGather(),
+            new UpdateBySelect(),
+            new PoolByGather(),
+            new ConvolveByGroup(),
+            new ContractAsMatrices(),
+            new TruncateBySlicing(),
+            new ReadEverySortResult(),
+            new WidenWithMask(),
             new AvoidUnsigned());
 
     @Override

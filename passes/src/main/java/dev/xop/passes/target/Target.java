@@ -17,7 +17,14 @@ public record Target(String name, Set<Trait> traits, CostModel costs) {
             new SortingCosts());
     public static final Target IREE = new Target(
             "iree",
-            Set.of(Trait.UNCHECKED_INDICES, Trait.DENSE_INDEXING_ONLY, Trait.SIGNLESS_INTEGERS, Trait.NAIVE_MATH),
+            Set.of(
+                    Trait.UNCHECKED_INDICES,
+                    Trait.DENSE_INDEXING_ONLY,
+                    Trait.FEW_DYNAMIC_FORMS,
+                    Trait.NO_BOUNDED_SIZES,
+                    Trait.SORT_SPILLS_TO_STACK,
+                    Trait.SIGNLESS_INTEGERS,
+                    Trait.NAIVE_MATH),
             new SortingCosts());
 
     public static final List<Target> ALL = List.of(CPU, GPU, TPU, IREE);

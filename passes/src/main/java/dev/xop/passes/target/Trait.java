@@ -18,6 +18,12 @@ public enum Trait {
     UNCHECKED_INDICES,
     /** It compiles only scatters that index the leading axes, and no gather or reversal of a strided view. */
     DENSE_INDEXING_ONLY,
+    /** Of dynamic shapes it cannot compile reshapes, window updates, pools, grouped convolutions, or most gathers and contractions. */
+    FEW_DYNAMIC_FORMS,
+    /** It lacks {@code set_dimension_size}. */
+    NO_BOUNDED_SIZES,
+    /** It sorts an operand whose result nothing reads in a buffer on its small stack. */
+    SORT_SPILLS_TO_STACK,
     /** It cannot reverse unsigned integers, and extends their sign in contractions. */
     SIGNLESS_INTEGERS,
     /** Its {@code power} and {@code atan2} are wrong at zeros, ones and negative arguments. */

@@ -1,0 +1,34 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Convert;
+import dev.xop.ir.tensor.Words;
+import dev.xop.ir.type.DType;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+
+/**
+ * {@code widen(unsigned x) -> widen(signed x) & mask}. A consumer that forgets signedness folds a plain widening into the contraction that reads
+ * it, which then extends the sign.
+ */
+final class WidenWithMask extends Rule<Convert> {
+    WidenWithMask() {
+        super(Convert.class);
+    }
+
+    @Override
+    protected List<Value> apply(Convert op, Node node, Rewriter b) {
+        Value x = node.operand(0);
+        DType from = x.dtype();
+        boolean widens = op.dtype().isFloat() || op.dtype().bits() > from.bits();
+        if (!from.isUnsigned() || from == DType.U64 || !widens || !b.target().has(Trait.SIGNLESS_INTEGERS)) {
+            return DECLINED;
+        }
+        Value extended = b.convert(b.bitcast(x, from.signed()), from == DType.U32 ? DType.I64 : DType.I32);
+        return List.of(b.convert(b.binary(Binary.Kind.AND, extended, Words.highest(from)), op.dtype()));
+    }
+}
