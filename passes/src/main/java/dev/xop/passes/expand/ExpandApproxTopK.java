@@ -29,8 +29,8 @@ final class ExpandApproxTopK extends Rule<ApproxTopK> {
         Order order = Order.selecting(op.largest());
         if (op.plan().isPresent()) {
             int last = x.rank() - 1;
-            Value keys = order.keys(b, b.moveAxis(x, axis, last));
-            Value indices = b.moveAxis(binned(b, keys, op.plan().get(), op.request()), last, axis);
+            Bins bins = new Bins(b, b.moveAxis(x, axis, last), order, op.plan().get());
+Value indices = b.moveAxis(op.request().aggregate() ? bins.best(op.request().k()) : bins.candidates().indices(), last, axis);
             return List.of(b.takeAlong(x, axis, indices), indices);
         }
         if (NativeCall.serves(b.target(), op.request(), x, axis, 1)) {
@@ -50,18 +50,4 @@ final class ExpandApproxTopK extends Rule<ApproxTopK> {
         return b.addAll(new TopK(axis, count, op.largest()), List.of(x));
     }
 
-    private static Value binned(Builder b, Value keys, Binning plan, Approximation request) {
-        int axis = keys.rank() - 1;
-        List<Value> candidates = Bins.candidates(b, keys, plan);
-        if (!request.aggregate()) {
-            return candidates.get(1);
-        }
-        List<Value> best = b.addAll(new TopK(axis, request.k(), true), List.of(candidates.get(0)));
-        // Candidates lie in the order of their bins, so ties among the winners must be put in the order of their
-        // indices.
-        List<Value> byIndex = Ascending.of(b, b.takeAlong(candidates.get(1), axis, best.get(1)));
-        Value order = b.addAll(new TopKeys(request.k()), List.of(b.takeAlong(best.get(0), axis, byIndex.get(1))))
-                .get(1);
-        return b.takeAlong(byIndex.get(0), axis, order);
-    }
 }

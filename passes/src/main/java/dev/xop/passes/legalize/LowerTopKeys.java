@@ -34,12 +34,7 @@ final class LowerTopKeys extends Rule<TopKeys> {
         int axis = keys.rank() - 1;
         DType index = node.results().get(1).dtype();
         boolean kernel = b.target().has(Trait.TOP_K_KERNEL) && keys.dtype() == DType.I32 && index == DType.I32;
-        Value sortable = keys;
-        if (kernel) {
-            Value longer = b.pad(
-                    keys, axis, new Edge(0, op.k() == keys.size(axis) ? 1 : 0), b.scalar(Scalar.lowest(DType.I32)));
-            sortable = b.bitcast(flipNegatives(b, longer), DType.F32);
-        }
+        Value sortable = kernel ? b.bitcast(flipNegatives(b, keys), DType.F32) : keys;
         List<TensorType> scalars = List.of(sortable.type().element(), TensorType.scalar(index));
         Region before = b.region(
                 Lists.join(scalars, scalars),
@@ -51,7 +46,8 @@ final class LowerTopKeys extends Rule<TopKeys> {
         List<Value> sorted =
                 b.addAll(new Sort(axis, before.graph()), List.of(sortable, b.iota(index, sortable.shape(), axis)));
         List<Value> best = Lists.map(sorted, tensor -> b.slice(tensor, axis, Range.of(0, op.k())));
-        return List.of(kernel ? key(b, best.get(0)) : best.get(0), best.get(1));
+        // XLA would merge a later slice of the indices into this one, and then miss its kernel. The minimum keeps them apart.
+return kernel ? List.of(key(b, best.get(0)), b.binary(Binary.Kind.MINIMUM, best.get(1), keys.size(axis) - 1)) : best;
     }
 
     private static Value key(Builder b, Value pattern) {

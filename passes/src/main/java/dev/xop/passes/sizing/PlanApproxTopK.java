@@ -93,7 +93,7 @@ final class PlanApproxTopK {
                 planner.recall(plan));
         double exactCost = byComparator
                 ? context.target().costs().sort(n)
-                : planner(count).plan(n).cost();
+                : planner(count).plan(n, false).cost();
         if (cost(plan) > WORTH_THE_RISK * exactCost) {
             return exact("bins would save little or nothing here; " + summary);
         }
@@ -108,14 +108,12 @@ final class PlanApproxTopK {
             return binning;
         }
         ExactPlanner last = planner(request.k());
-        return binning
-                + (byComparator
-                        ? costs.sort(plan.candidates())
-                        : last.plan(plan.candidates()).cost() + 2 * last.reordering());
+        double search = costs.gather(request.k() * (n / plan.bins()), 1);
+return binning + (byComparator ? costs.sort(plan.candidates()) : last.plan(plan.candidates(), false).cost() + search + last.ordering());
     }
 
     private ExactPlanner planner(long k) {
-        return new ExactPlanner(context.target().costs(), node.operand(0), axis, k);
+        return new ExactPlanner(context.target(), node.operand(0), axis, k);
     }
 
     private Optional<Binning> exact(String reason) {

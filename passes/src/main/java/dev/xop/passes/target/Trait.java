@@ -6,7 +6,9 @@ public enum Trait {
     SHARDS,
     /** It knows a sort of f32 by bit pattern, sliced, as a top-k, and has a kernel for that. */
     TOP_K_KERNEL,
-    /** It implements the {@code ApproxTopK} custom call. */
+    /** A sort of one integer operand is several times faster than any other. */
+FAST_PLAIN_SORT,
+/** It implements the {@code ApproxTopK} custom call. */
     APPROX_TOP_K_CALL,
     /** A sort moves elements more cheaply than a scatter does. */
     SLOW_SCATTER,
