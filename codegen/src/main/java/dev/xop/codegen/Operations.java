@@ -1,5 +1,6 @@
 package dev.xop.codegen;
 
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
@@ -364,7 +365,10 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
                 module.location(node.span()));
     }
 
-    private Model.Operation gather(String name, Gather op, List<Dim> window) {
+    @Override
+public Model.Operation visit(Barrier op) { return operation("elementwise", Map.of("name", "optimization_barrier")); }
+
+private Model.Operation gather(String name, Gather op, List<Dim> window) {
         int indexAxis = node.operand(1).rank() - 1;
         List<Integer> offsets =
                 IntStream.range(indexAxis, node.result().rank()).boxed().toList();

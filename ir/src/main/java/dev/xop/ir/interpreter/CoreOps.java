@@ -1,5 +1,6 @@
 package dev.xop.ir.interpreter;
 
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.interpreter.kernel.Arithmetic;
 import dev.xop.ir.interpreter.kernel.Contractions;
@@ -240,7 +241,10 @@ record CoreOps(Step step) implements CoreOp.Visitor<List<Tensor>> {
     }
 
     @Override
-    public List<Tensor> visit(AssertSize op) {
+    public List<Tensor> visit(Barrier op) { return List.of(x()); }
+
+@Override
+public List<Tensor> visit(AssertSize op) {
         if (step.operand(1).word(0) == 0) {
             throw new RunException(step.node().span(), op.message());
         }

@@ -10,6 +10,8 @@ public enum Combiner {
     PRODUCT(Binary.Kind.MULTIPLY),
     MIN(Binary.Kind.MINIMUM),
     MAX(Binary.Kind.MAXIMUM),
+/** A maximum that may pass over NaN, for a shift of exponents, whose own NaN reaches the result anyway. */
+PEAK(Binary.Kind.MAXIMUM),
     AND(Binary.Kind.AND),
     OR(Binary.Kind.OR);
 
@@ -29,7 +31,7 @@ public enum Combiner {
             case PRODUCT -> Scalar.of(dtype, 1);
             case AND -> Scalar.of(dtype, -1);
             case MIN -> Scalar.highest(dtype);
-            case MAX -> Scalar.lowest(dtype);
+            case MAX, PEAK -> Scalar.lowest(dtype);
         };
     }
 

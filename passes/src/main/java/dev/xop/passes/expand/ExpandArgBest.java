@@ -20,7 +20,9 @@ final class ExpandArgBest extends Rule<ArgBest> {
     /** An axis up to this long is searched whole. */
     private static final long SHORT = 256;
 
-    ExpandArgBest() {
+    private static final long WIDEST = 1024;
+
+ExpandArgBest() {
         super(ArgBest.class);
     }
 
@@ -52,13 +54,13 @@ final class ExpandArgBest extends Rule<ArgBest> {
                 .get(1);
     }
 
-    private static Value throughBlocks(Builder b, Value x, Order order) {
+    private static Value throughBlocks(Rewriter b, Value x, Order order) {
         int axis = x.rank() - 1;
         long n = x.size(axis);
         if (n <= SHORT) {
             return firstMaximum(b, order.keys(b, x), axis);
         }
-        Blocks blocks = new Blocks(b, x, n <= 32 * SHORT ? 32 : 128);
+        Blocks blocks = new Blocks(b, x, Math.min(WIDEST, Long.highestOneBit(n / 16)));
         DType index = DType.indexing(x.dim(axis));
         UnaryOperator<Value> asColumn =
                 found -> b.reshape(b.convert(found, index), x.shape().with(axis, 1));
@@ -67,9 +69,10 @@ final class ExpandArgBest extends Rule<ArgBest> {
         return b.reshape(blocks.indices(chosen, position), x.shape().without(List.of(axis)));
     }
 
-    private static Value firstMaximum(Builder b, Value keys, int axis) {
-        Shape shape = keys.shape();
-        DType index = DType.indexing(shape.dim(axis));
+    private static Value firstMaximum(Rewriter b, Value keys, int axis) { Shape shape = keys.shape(); DType index = DType.indexing(shape.dim(axis));
+if (PackedKeys.suits(b.target(), keys.dtype(), shape.dim(axis))) {
+return PackedKeys.unpack(b, b.reduce(Combiner.MIN, PackedKeys.pack(b, keys, b.iota(index, shape, axis)), List.of(axis))).indices();
+}
         Value maximum = b.broadcast(b.reduce(Combiner.MAX, keys, List.of(axis)), shape, shape.otherAxes(List.of(axis)));
         Value places = b.select(
                 b.compare(Compare.Kind.EQ, keys, maximum),

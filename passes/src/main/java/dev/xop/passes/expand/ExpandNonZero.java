@@ -24,7 +24,7 @@ import java.util.Optional;
 /** The positions of true flags: by a prefix sum and a scatter, by a search where few are wanted, or by a sort where scatters are slow. */
 final class ExpandNonZero extends Rule<NonZero> {
     /** A search pays while it is asked for at most one position in this many. */
-    private static final long SPARSE = 8;
+    private static final long SPARSE = 1;
 
     private static final long FEWEST_TO_PACK = 1024;
 

@@ -49,7 +49,7 @@ record Extent(Builder builder, Shape shape, List<Integer> axes, Optional<Value> 
 
     /** The maximum by which exponents are shifted. */
     Term peak(Term x) {
-        return fold(Combiner.MAX, x);
+        return fold(Combiner.PEAK, x);
     }
 
     Term mean(Term x) {

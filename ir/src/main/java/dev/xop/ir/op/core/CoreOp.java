@@ -75,5 +75,7 @@ public interface CoreOp extends Op {
         R visit(Sized op);
 
         R visit(AssertSize op);
+
+R visit(Barrier op);
     }
 }
