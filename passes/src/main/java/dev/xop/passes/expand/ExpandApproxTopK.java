@@ -1,5 +1,7 @@
 package dev.xop.passes.expand;
 
+import java.util.Optional;
+import dev.xop.passes.sizing.ScoreMatrix;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -28,6 +30,11 @@ final class ExpandApproxTopK extends Rule<ApproxTopK> {
         int axis = op.axis();
         Order order = Order.selecting(op.largest());
         if (op.plan().isPresent()) {
+Optional<ScoreMatrix> matrix = op.request().aggregate() && op.plan().get().keep() == 1 ? ScoreMatrix.find(b, x, axis) : Optional.empty();
+if (matrix.isPresent()) {
+b.context().applied(node.span(), "selects inside the contraction, " + matrix.get().tileLength(op.plan().get()) + " scores a row at a time, so the " + x.type() + " is never held");
+return new StreamedBins(b, matrix.get(), order, op.plan().get()).best(op.request().k());
+}
             int last = x.rank() - 1;
             Bins bins = new Bins(b, b.moveAxis(x, axis, last), order, op.plan().get());
 Value indices = b.moveAxis(op.request().aggregate() ? bins.best(op.request().k()) : bins.candidates().indices(), last, axis);

@@ -21,10 +21,9 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 import java.util.Optional;
 
-/** The positions of true flags: by a prefix sum and a scatter, by a search where few are wanted, or by a sort where scatters are slow. */
+/** The positions of true flags: by a prefix sum and a scatter, of words of 32 flags where there are many, or by a sort where scatters are slow. */
 final class ExpandNonZero extends Rule<NonZero> {
-    /** A search pays while it is asked for at most one position in this many. */
-    private static final long SPARSE = 1;
+    
 
     private static final long FEWEST_TO_PACK = 1024;
 
@@ -50,7 +49,7 @@ final class ExpandNonZero extends Rule<NonZero> {
                     onlyFirst(b, b.pad(sorted, 0, new Edge(0, op.size() - n), b.splat(type.element(), 0)), count),
                     count);
         }
-        if (b.context().optimize() && n >= FEWEST_TO_PACK && op.size() <= n / SPARSE) {
+        if (b.context().optimize() && n >= FEWEST_TO_PACK ) {
             PackedFlags packed = new PackedFlags(b, flags, type.dtype());
             return List.of(onlyFirst(b, packed.find(op.size()), packed.count()), packed.count());
         }

@@ -49,8 +49,12 @@ public enum Order {
         return this == LARGEST ? keys : b.unary(Unary.Kind.NOT, keys);
     }
 
-    /** The floats that keys of a {@linkplain #reducing reducing} order stand for. */
-    public Value floats(Builder b, Value keys, DType dtype) {
+    /** The elements that keys stand for. A zero comes back positive, and a NaN without its payload. */
+public Value elements(Builder b, Value keys, DType dtype) {
+if (!dtype.isFloat()) {
+Value rising = this == LARGEST ? keys : b.unary(Unary.Kind.NOT, keys);
+return b.convert(dtype == keys.dtype().unsigned() ? b.binary(XOR, rising, Words.lowest(keys.dtype())) : rising, dtype);
+}
         Value magnitude = b.unary(Unary.Kind.ABS, keys);
         Value negative = b.compare(this == LARGEST ? LT : GT, keys, 0);
         Value bits = b.select(negative, b.binary(Binary.Kind.OR, magnitude, Words.lowest(dtype.signed())), magnitude);

@@ -12,7 +12,7 @@ import dev.xop.passes.simplify.RemoveEmpty;
 public final class Legalize implements Pass {
     public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),
-            new NameReducer(),
+            new NameReducer(), new ReduceMixedFloatsAsBits(),
             new LowerReduction(),
             new LowerTopKeys(),
             new CropBySlicing(),

@@ -41,6 +41,6 @@ final class LowerReduction extends Rule<Reduction> {
     if (!x.shape().select(op.axes()).isStatic()) {
       keys = b.binary(Binary.Kind.MAXIMUM, keys, order.keys(b, b.splat(op.combiner().identity(x.dtype()), keys.shape())));
     }
-    return order.floats(b, keys, x.dtype());
+    return order.elements(b, keys, x.dtype());
   }
 }

@@ -1,5 +1,6 @@
 package dev.xop.passes.legalize;
 
+import java.util.Optional;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Barrier;
 import java.util.Collections;
@@ -29,6 +30,8 @@ record ReduceForms(Rewriter b, Combiner combiner) {
   private static final long FEW_ROWS = 16;
 
   private static final long PIECE = 4096;
+private static final int STREAMS = 4;
+private static final long BEYOND_CACHE = 1 << 20;
 
   Value plain(Value x, List<Integer> axes) { return together(List.of(x), axes).get(0); }
 
@@ -42,7 +45,11 @@ record ReduceForms(Rewriter b, Combiner combiner) {
     long n = shape.select(axes).elements().constant();
     Dim rows = shape.without(axes).elements();
     boolean trailing = shape.range(end, shape.rank()).elements().is(1);
-    if (n <= (trailing ? WIDEST : WIDEST_ACROSS)) {
+    Optional<Integer> spread = shape.axes().subList(0, first).stream().filter(axis -> sharesOut(shape.dim(axis))).findFirst();
+if (trailing && n >= WIDEST && spread.isPresent() && shape.isStatic() && shape.elements().constant() >= BEYOND_CACHE) {
+return inStreams(x, axes, spread.get());
+}
+if (n <= (trailing ? WIDEST : WIDEST_ACROSS)) {
       return plain(apart(x), axes);
     }
     if (trailing && (n < 4 * PIECE || !rows.isConstant() || rows.constant() >= FEW_ROWS)) {
@@ -52,7 +59,18 @@ record ReduceForms(Rewriter b, Combiner combiner) {
     return inPieces(b.reshape(x, flat), first, trailing ? PIECE : WIDEST_ACROSS);
   }
 
-  private Value inPieces(Value x, int axis, long width) {
+  private static boolean sharesOut(Dim rows) { return rows.isConstant() && (rows.constant() >= 8 * STREAMS || rows.constant() % (2 * STREAMS) == 0); }
+
+/** A core reads memory faster from several places at once. Where the rows do not divide, the last two shares overlap. */
+private Value inStreams(Value x, List<Integer> axes, int along) {
+long rows = x.size(along);
+long share = (rows - 1) / STREAMS + 1;
+List<Value> folded = together(Lists.generate(STREAMS, i -> b.slice(x, along, Range.of(Math.min(i * share, rows - share), share))), axes);
+long overlap = STREAMS * share - rows;
+return b.concat(Lists.with(folded, STREAMS - 1, b.slice(folded.get(STREAMS - 1), along, Range.of(overlap, share - overlap))), along);
+}
+
+private Value inPieces(Value x, int axis, long width) {
     long n = x.size(axis);
     long whole = n - n % width;
     Value pieces = b.reshape(b.slice(x, axis, Range.of(0, whole)), x.shape().splitting(axis, whole / width, width));

@@ -1,5 +1,6 @@
 package dev.xop.passes.sizing;
 
+import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Approximation;
@@ -20,15 +21,14 @@ final class PlanApproxTopK {
     private static final double WORTH_THE_RISK = 0.75;
 
     private final Node node;
-    private final PassContext context;
+    private final Rewriter b;
+private final PassContext context;
     private final int axis;
     private final Approximation request;
     private final boolean byComparator;
     private final long n;
 
-    private PlanApproxTopK(Node node, PassContext context, int axis, Approximation request) {
-        this.node = node;
-        this.context = context;
+    private PlanApproxTopK(Node node, Rewriter b, int axis, Approximation request) { this.node = node; this.b = b; this.context = b.context();
         this.axis = axis;
         this.request = request;
         this.byComparator = node.op() instanceof ApproxTopKBy;
@@ -36,19 +36,19 @@ final class PlanApproxTopK {
     }
 
     /** The node's op, with a plan if it is an approximate top-k that should have one. */
-    static Op planned(Node node, PassContext context) {
+    static Op planned(Node node, Rewriter b) {
         if (node.op() instanceof ApproxTopK op) {
             return new ApproxTopK(
                     op.axis(),
                     op.largest(),
                     op.request(),
-                    new PlanApproxTopK(node, context, op.axis(), op.request()).plan());
+                    new PlanApproxTopK(node, b, op.axis(), op.request()).plan());
         }
         if (node.op() instanceof ApproxTopKBy op) {
             return new ApproxTopKBy(
                     op.axis(),
                     op.request(),
-                    new PlanApproxTopK(node, context, op.axis(), op.request()).plan(),
+                    new PlanApproxTopK(node, b, op.axis(), op.request()).plan(),
                     op.better());
         }
         return node.op();
@@ -77,8 +77,9 @@ final class PlanApproxTopK {
         }
         BinPlanner planner = new BinPlanner(n, request);
         int mostKept = byComparator ? 1 : BinPlanner.MOST_KEPT;
-        Optional<Binning> best =
-                request.aggregate() ? planner.cheapest(mostKept, this::cost) : planner.withCandidates(count, mostKept);
+        Optional<Binning> streamed = byComparator || !request.aggregate() ? Optional.empty()
+: ScoreMatrix.find(b, b.get(x), axis).flatMap(matrix -> planner.cheapest(1, Binning::candidates).flatMap(matrix::widen));
+Optional<Binning> best = streamed.isPresent() ? streamed : request.aggregate() ? planner.cheapest(mostKept, this::cost) : planner.withCandidates(count, mostKept);
         if (best.isEmpty()) {
             return exact("no bins reach that recall with fewer candidates");
         }
@@ -94,7 +95,7 @@ final class PlanApproxTopK {
         double exactCost = byComparator
                 ? context.target().costs().sort(n)
                 : planner(count).plan(n, false).cost();
-        if (cost(plan) > WORTH_THE_RISK * exactCost) {
+        if (streamed.isEmpty() && cost(plan) > WORTH_THE_RISK * exactCost) {
             return exact("bins would save little or nothing here; " + summary);
         }
         context.applied(node.span(), subject() + summary);

@@ -32,7 +32,7 @@ public final class TopKSizing implements Pass {
     private static void rewrite(Node node, Rewriter b) {
         if (node.op() instanceof ApproxTopK || node.op() instanceof ApproxTopKBy) {
             b.at(node.span());
-            b.replace(node, b.addAll(PlanApproxTopK.planned(node, b.context()), b.get(node.operands())));
+            b.replace(node, b.addAll(PlanApproxTopK.planned(node, b), b.get(node.operands())));
         } else if (!(node.op() instanceof Sorted sorted && SortToTopK.rewrite(sorted, node, b))) {
             b.copy(node);
         }

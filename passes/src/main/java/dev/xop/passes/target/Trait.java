@@ -8,6 +8,8 @@ public enum Trait {
     TOP_K_KERNEL,
     /** A sort of one integer operand is several times faster than any other. */
 FAST_PLAIN_SORT,
+/** A loop over tiles that fit a cache beats one large contraction whose result is read only once. */
+CACHED_TILES,
 /** It implements the {@code ApproxTopK} custom call. */
     APPROX_TOP_K_CALL,
     /** A sort moves elements more cheaply than a scatter does. */
