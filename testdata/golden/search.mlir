@@ -1,200 +1,164 @@
 module @search {
   func.func public @main(%queries: tensor<8x32xf32>, %db: tensor<65536x32xf32>) -> (tensor<8x10xf32>, tensor<8x10xi32>) {
     %0 = stablehlo.dot_general %queries, %db, contracting_dims = [1] x [1] : (tensor<8x32xf32>, tensor<65536x32xf32>) -> tensor<8x65536xf32>
-    %1 = stablehlo.reshape %0 : (tensor<8x65536xf32>) -> tensor<8x512x128xf32>
-    %2 = stablehlo.bitcast_convert %1 : (tensor<8x512x128xf32>) -> tensor<8x512x128xi32>
-    %3 = stablehlo.constant dense<2147483647> : tensor<8x512x128xi32>
-    %4 = stablehlo.and %2, %3 : tensor<8x512x128xi32>
-    %5 = stablehlo.negate %4 : tensor<8x512x128xi32>
-    %6 = stablehlo.constant dense<0> : tensor<8x512x128xi32>
-    %7 = stablehlo.compare LT, %2, %6, SIGNED : (tensor<8x512x128xi32>, tensor<8x512x128xi32>) -> tensor<8x512x128xi1>
-    %8 = stablehlo.select %7, %5, %4 : tensor<8x512x128xi1>, tensor<8x512x128xi32>
-    %9 = stablehlo.constant dense<2139095040> : tensor<8x512x128xi32>
-    %10 = stablehlo.compare GT, %4, %9, SIGNED : (tensor<8x512x128xi32>, tensor<8x512x128xi32>) -> tensor<8x512x128xi1>
-    %11 = stablehlo.select %10, %3, %8 : tensor<8x512x128xi1>, tensor<8x512x128xi32>
-    %12 = stablehlo.reshape %11 : (tensor<8x512x128xi32>) -> tensor<8x512x4x32xi32>
-    %13 = stablehlo.constant dense<-2147483648> : tensor<i32>
-    %14 = stablehlo.reduce(%12 init: %13) applies stablehlo.maximum across dimensions = [3] : (tensor<8x512x4x32xi32>, tensor<i32>) -> tensor<8x512x4xi32>
-    %15 = stablehlo.reduce(%14 init: %13) applies stablehlo.maximum across dimensions = [2] : (tensor<8x512x4xi32>, tensor<i32>) -> tensor<8x512xi32>
-    %16 = stablehlo.constant dense<0> : tensor<8x512xi32>
-    %17 = stablehlo.compare LT, %15, %16, SIGNED : (tensor<8x512xi32>, tensor<8x512xi32>) -> tensor<8x512xi1>
-    %18 = stablehlo.constant dense<2147483647> : tensor<8x512xi32>
-    %19 = stablehlo.xor %15, %18 : tensor<8x512xi32>
-    %20 = stablehlo.select %17, %19, %15 : tensor<8x512xi1>, tensor<8x512xi32>
-    %21 = stablehlo.bitcast_convert %20 : (tensor<8x512xi32>) -> tensor<8x512xf32>
-    %22 = stablehlo.iota dim = 1 : tensor<8x512xi32>
-    %38, %39 = "stablehlo.sort"(%21, %22) <{dimension = 1 : i64, is_stable = true}> ({
-    ^bb0(%23: tensor<f32>, %24: tensor<f32>, %25: tensor<i32>, %26: tensor<i32>):
-      %27 = stablehlo.bitcast_convert %23 : (tensor<f32>) -> tensor<i32>
-      %28 = stablehlo.constant dense<0> : tensor<i32>
-      %29 = stablehlo.compare LT, %27, %28, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %30 = stablehlo.constant dense<2147483647> : tensor<i32>
-      %31 = stablehlo.xor %27, %30 : tensor<i32>
-      %32 = stablehlo.select %29, %31, %27 : tensor<i1>, tensor<i32>
-      %33 = stablehlo.bitcast_convert %24 : (tensor<f32>) -> tensor<i32>
-      %34 = stablehlo.compare LT, %33, %28, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %35 = stablehlo.xor %33, %30 : tensor<i32>
-      %36 = stablehlo.select %34, %35, %33 : tensor<i1>, tensor<i32>
-      %37 = stablehlo.compare GT, %32, %36, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      stablehlo.return %37 : tensor<i1>
-    }) : (tensor<8x512xf32>, tensor<8x512xi32>) -> (tensor<8x512xf32>, tensor<8x512xi32>)
-    %40 = stablehlo.slice %39 [0:8, 0:10] : (tensor<8x512xi32>) -> tensor<8x10xi32>
-    %41 = stablehlo.constant dense<0> : tensor<8x10xi32>
-    %42 = stablehlo.constant dense<2147483647> : tensor<8x10xi32>
-    %43 = stablehlo.not %40 : tensor<8x10xi32>
-    %44 = stablehlo.pad %43, %13, low = [0, 0], high = [0, 1], interior = [0, 0] : (tensor<8x10xi32>, tensor<i32>) -> tensor<8x11xi32>
-    %45 = stablehlo.constant dense<0> : tensor<8x11xi32>
-    %46 = stablehlo.compare LT, %44, %45, SIGNED : (tensor<8x11xi32>, tensor<8x11xi32>) -> tensor<8x11xi1>
-    %47 = stablehlo.constant dense<2147483647> : tensor<8x11xi32>
-    %48 = stablehlo.xor %44, %47 : tensor<8x11xi32>
-    %49 = stablehlo.select %46, %48, %44 : tensor<8x11xi1>, tensor<8x11xi32>
-    %50 = stablehlo.bitcast_convert %49 : (tensor<8x11xi32>) -> tensor<8x11xf32>
-    %51 = stablehlo.iota dim = 1 : tensor<8x11xi32>
-    %67, %68 = "stablehlo.sort"(%50, %51) <{dimension = 1 : i64, is_stable = true}> ({
-    ^bb0(%52: tensor<f32>, %53: tensor<f32>, %54: tensor<i32>, %55: tensor<i32>):
-      %56 = stablehlo.bitcast_convert %52 : (tensor<f32>) -> tensor<i32>
-      %57 = stablehlo.constant dense<0> : tensor<i32>
-      %58 = stablehlo.compare LT, %56, %57, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %59 = stablehlo.constant dense<2147483647> : tensor<i32>
-      %60 = stablehlo.xor %56, %59 : tensor<i32>
-      %61 = stablehlo.select %58, %60, %56 : tensor<i1>, tensor<i32>
-      %62 = stablehlo.bitcast_convert %53 : (tensor<f32>) -> tensor<i32>
-      %63 = stablehlo.compare LT, %62, %57, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %64 = stablehlo.xor %62, %59 : tensor<i32>
-      %65 = stablehlo.select %63, %64, %62 : tensor<i1>, tensor<i32>
-      %66 = stablehlo.compare GT, %61, %65, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      stablehlo.return %66 : tensor<i1>
-    }) : (tensor<8x11xf32>, tensor<8x11xi32>) -> (tensor<8x11xf32>, tensor<8x11xi32>)
-    %69 = stablehlo.slice %67 [0:8, 0:10] : (tensor<8x11xf32>) -> tensor<8x10xf32>
-    %70 = stablehlo.bitcast_convert %69 : (tensor<8x10xf32>) -> tensor<8x10xi32>
-    %71 = stablehlo.compare LT, %70, %41, SIGNED : (tensor<8x10xi32>, tensor<8x10xi32>) -> tensor<8x10xi1>
-    %72 = stablehlo.xor %70, %42 : tensor<8x10xi32>
-    %73 = stablehlo.select %71, %72, %70 : tensor<8x10xi1>, tensor<8x10xi32>
-    %74 = stablehlo.not %73 : tensor<8x10xi32>
-    %75 = stablehlo.iota dim = 0 : tensor<8x10xi32>
-    %76 = stablehlo.constant dense<128> : tensor<8x10xi32>
-    %77 = stablehlo.multiply %74, %76 : tensor<8x10xi32>
-    %78 = stablehlo.reshape %75 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %79 = stablehlo.reshape %77 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %80 = stablehlo.concatenate %78, %79, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
-    %81 = "stablehlo.gather"(%0, %80) <{dimension_numbers = #stablehlo.gather<offset_dims = [2], collapsed_slice_dims = [0], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 128>}> : (tensor<8x65536xf32>, tensor<8x10x2xi32>) -> tensor<8x10x128xf32>
-    %82 = stablehlo.reshape %81 : (tensor<8x10x128xf32>) -> tensor<8x1280xf32>
-    %83 = stablehlo.reshape %81 : (tensor<8x10x128xf32>) -> tensor<8x80x16xf32>
-    %84 = stablehlo.bitcast_convert %83 : (tensor<8x80x16xf32>) -> tensor<8x80x16xi32>
-    %85 = stablehlo.constant dense<2147483647> : tensor<8x80x16xi32>
-    %86 = stablehlo.and %84, %85 : tensor<8x80x16xi32>
-    %87 = stablehlo.negate %86 : tensor<8x80x16xi32>
-    %88 = stablehlo.constant dense<0> : tensor<8x80x16xi32>
-    %89 = stablehlo.compare LT, %84, %88, SIGNED : (tensor<8x80x16xi32>, tensor<8x80x16xi32>) -> tensor<8x80x16xi1>
-    %90 = stablehlo.select %89, %87, %86 : tensor<8x80x16xi1>, tensor<8x80x16xi32>
-    %91 = stablehlo.constant dense<2139095040> : tensor<8x80x16xi32>
-    %92 = stablehlo.compare GT, %86, %91, SIGNED : (tensor<8x80x16xi32>, tensor<8x80x16xi32>) -> tensor<8x80x16xi1>
-    %93 = stablehlo.select %92, %85, %90 : tensor<8x80x16xi1>, tensor<8x80x16xi32>
-    %94 = stablehlo.reduce(%93 init: %13) applies stablehlo.maximum across dimensions = [2] : (tensor<8x80x16xi32>, tensor<i32>) -> tensor<8x80xi32>
-    %95 = stablehlo.constant dense<0> : tensor<8x80xi32>
-    %96 = stablehlo.compare LT, %94, %95, SIGNED : (tensor<8x80xi32>, tensor<8x80xi32>) -> tensor<8x80xi1>
-    %97 = stablehlo.constant dense<2147483647> : tensor<8x80xi32>
-    %98 = stablehlo.xor %94, %97 : tensor<8x80xi32>
-    %99 = stablehlo.select %96, %98, %94 : tensor<8x80xi1>, tensor<8x80xi32>
-    %100 = stablehlo.bitcast_convert %99 : (tensor<8x80xi32>) -> tensor<8x80xf32>
-    %101 = stablehlo.iota dim = 1 : tensor<8x80xi32>
-    %117, %118 = "stablehlo.sort"(%100, %101) <{dimension = 1 : i64, is_stable = true}> ({
-    ^bb0(%102: tensor<f32>, %103: tensor<f32>, %104: tensor<i32>, %105: tensor<i32>):
-      %106 = stablehlo.bitcast_convert %102 : (tensor<f32>) -> tensor<i32>
-      %107 = stablehlo.constant dense<0> : tensor<i32>
-      %108 = stablehlo.compare LT, %106, %107, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %109 = stablehlo.constant dense<2147483647> : tensor<i32>
-      %110 = stablehlo.xor %106, %109 : tensor<i32>
-      %111 = stablehlo.select %108, %110, %106 : tensor<i1>, tensor<i32>
-      %112 = stablehlo.bitcast_convert %103 : (tensor<f32>) -> tensor<i32>
-      %113 = stablehlo.compare LT, %112, %107, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %114 = stablehlo.xor %112, %109 : tensor<i32>
-      %115 = stablehlo.select %113, %114, %112 : tensor<i1>, tensor<i32>
-      %116 = stablehlo.compare GT, %111, %115, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      stablehlo.return %116 : tensor<i1>
-    }) : (tensor<8x80xf32>, tensor<8x80xi32>) -> (tensor<8x80xf32>, tensor<8x80xi32>)
-    %119 = stablehlo.slice %118 [0:8, 0:10] : (tensor<8x80xi32>) -> tensor<8x10xi32>
-    %120 = stablehlo.not %119 : tensor<8x10xi32>
-    %121 = stablehlo.pad %120, %13, low = [0, 0], high = [0, 1], interior = [0, 0] : (tensor<8x10xi32>, tensor<i32>) -> tensor<8x11xi32>
-    %122 = stablehlo.compare LT, %121, %45, SIGNED : (tensor<8x11xi32>, tensor<8x11xi32>) -> tensor<8x11xi1>
-    %123 = stablehlo.xor %121, %47 : tensor<8x11xi32>
-    %124 = stablehlo.select %122, %123, %121 : tensor<8x11xi1>, tensor<8x11xi32>
-    %125 = stablehlo.bitcast_convert %124 : (tensor<8x11xi32>) -> tensor<8x11xf32>
-    %141, %142 = "stablehlo.sort"(%125, %51) <{dimension = 1 : i64, is_stable = true}> ({
-    ^bb0(%126: tensor<f32>, %127: tensor<f32>, %128: tensor<i32>, %129: tensor<i32>):
-      %130 = stablehlo.bitcast_convert %126 : (tensor<f32>) -> tensor<i32>
-      %131 = stablehlo.constant dense<0> : tensor<i32>
-      %132 = stablehlo.compare LT, %130, %131, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %133 = stablehlo.constant dense<2147483647> : tensor<i32>
-      %134 = stablehlo.xor %130, %133 : tensor<i32>
-      %135 = stablehlo.select %132, %134, %130 : tensor<i1>, tensor<i32>
-      %136 = stablehlo.bitcast_convert %127 : (tensor<f32>) -> tensor<i32>
-      %137 = stablehlo.compare LT, %136, %131, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %138 = stablehlo.xor %136, %133 : tensor<i32>
-      %139 = stablehlo.select %137, %138, %136 : tensor<i1>, tensor<i32>
-      %140 = stablehlo.compare GT, %135, %139, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      stablehlo.return %140 : tensor<i1>
-    }) : (tensor<8x11xf32>, tensor<8x11xi32>) -> (tensor<8x11xf32>, tensor<8x11xi32>)
-    %143 = stablehlo.slice %141 [0:8, 0:10] : (tensor<8x11xf32>) -> tensor<8x10xf32>
-    %144 = stablehlo.bitcast_convert %143 : (tensor<8x10xf32>) -> tensor<8x10xi32>
-    %145 = stablehlo.compare LT, %144, %41, SIGNED : (tensor<8x10xi32>, tensor<8x10xi32>) -> tensor<8x10xi1>
-    %146 = stablehlo.xor %144, %42 : tensor<8x10xi32>
-    %147 = stablehlo.select %145, %146, %144 : tensor<8x10xi1>, tensor<8x10xi32>
-    %148 = stablehlo.not %147 : tensor<8x10xi32>
-    %149 = stablehlo.constant dense<16> : tensor<8x10xi32>
-    %150 = stablehlo.multiply %148, %149 : tensor<8x10xi32>
-    %151 = stablehlo.reshape %150 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %152 = stablehlo.concatenate %78, %151, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
-    %153 = "stablehlo.gather"(%82, %152) <{dimension_numbers = #stablehlo.gather<offset_dims = [2], collapsed_slice_dims = [0], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 16>}> : (tensor<8x1280xf32>, tensor<8x10x2xi32>) -> tensor<8x10x16xf32>
-    %154 = stablehlo.reshape %153 : (tensor<8x10x16xf32>) -> tensor<8x160xf32>
-    %155 = stablehlo.bitcast_convert %154 : (tensor<8x160xf32>) -> tensor<8x160xi32>
-    %156 = stablehlo.constant dense<2147483647> : tensor<8x160xi32>
-    %157 = stablehlo.and %155, %156 : tensor<8x160xi32>
-    %158 = stablehlo.negate %157 : tensor<8x160xi32>
-    %159 = stablehlo.constant dense<0> : tensor<8x160xi32>
-    %160 = stablehlo.compare LT, %155, %159, SIGNED : (tensor<8x160xi32>, tensor<8x160xi32>) -> tensor<8x160xi1>
-    %161 = stablehlo.select %160, %158, %157 : tensor<8x160xi1>, tensor<8x160xi32>
-    %162 = stablehlo.constant dense<2139095040> : tensor<8x160xi32>
-    %163 = stablehlo.compare GT, %157, %162, SIGNED : (tensor<8x160xi32>, tensor<8x160xi32>) -> tensor<8x160xi1>
-    %164 = stablehlo.select %163, %156, %161 : tensor<8x160xi1>, tensor<8x160xi32>
-    %165 = stablehlo.compare LT, %164, %159, SIGNED : (tensor<8x160xi32>, tensor<8x160xi32>) -> tensor<8x160xi1>
-    %166 = stablehlo.xor %164, %156 : tensor<8x160xi32>
-    %167 = stablehlo.select %165, %166, %164 : tensor<8x160xi1>, tensor<8x160xi32>
-    %168 = stablehlo.bitcast_convert %167 : (tensor<8x160xi32>) -> tensor<8x160xf32>
-    %169 = stablehlo.iota dim = 1 : tensor<8x160xi32>
-    %185, %186 = "stablehlo.sort"(%168, %169) <{dimension = 1 : i64, is_stable = true}> ({
-    ^bb0(%170: tensor<f32>, %171: tensor<f32>, %172: tensor<i32>, %173: tensor<i32>):
-      %174 = stablehlo.bitcast_convert %170 : (tensor<f32>) -> tensor<i32>
-      %175 = stablehlo.constant dense<0> : tensor<i32>
-      %176 = stablehlo.compare LT, %174, %175, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %177 = stablehlo.constant dense<2147483647> : tensor<i32>
-      %178 = stablehlo.xor %174, %177 : tensor<i32>
-      %179 = stablehlo.select %176, %178, %174 : tensor<i1>, tensor<i32>
-      %180 = stablehlo.bitcast_convert %171 : (tensor<f32>) -> tensor<i32>
-      %181 = stablehlo.compare LT, %180, %175, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      %182 = stablehlo.xor %180, %177 : tensor<i32>
-      %183 = stablehlo.select %181, %182, %180 : tensor<i1>, tensor<i32>
-      %184 = stablehlo.compare GT, %179, %183, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
-      stablehlo.return %184 : tensor<i1>
-    }) : (tensor<8x160xf32>, tensor<8x160xi32>) -> (tensor<8x160xf32>, tensor<8x160xi32>)
-    %187 = stablehlo.slice %186 [0:8, 0:10] : (tensor<8x160xi32>) -> tensor<8x10xi32>
-    %188 = stablehlo.divide %187, %149 : tensor<8x10xi32>
-    %189 = stablehlo.reshape %188 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %190 = stablehlo.concatenate %78, %189, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
-    %191 = "stablehlo.gather"(%148, %190) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x10xi32>, tensor<8x10x2xi32>) -> tensor<8x10xi32>
-    %192 = stablehlo.multiply %191, %149 : tensor<8x10xi32>
-    %193 = stablehlo.remainder %187, %149 : tensor<8x10xi32>
-    %194 = stablehlo.add %192, %193 : tensor<8x10xi32>
-    %195 = stablehlo.divide %194, %76 : tensor<8x10xi32>
-    %196 = stablehlo.reshape %195 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %197 = stablehlo.concatenate %78, %196, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
-    %198 = "stablehlo.gather"(%74, %197) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x10xi32>, tensor<8x10x2xi32>) -> tensor<8x10xi32>
-    %199 = stablehlo.multiply %198, %76 : tensor<8x10xi32>
-    %200 = stablehlo.remainder %194, %76 : tensor<8x10xi32>
-    %ids = stablehlo.add %199, %200 : tensor<8x10xi32>
-    %201 = stablehlo.reshape %ids : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
-    %202 = stablehlo.concatenate %78, %201, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
-    %values = "stablehlo.gather"(%0, %202) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x65536xf32>, tensor<8x10x2xi32>) -> tensor<8x10xf32>
+    %1 = stablehlo.reshape %0 : (tensor<8x65536xf32>) -> tensor<8x1024x64xf32>
+    %2 = stablehlo.bitcast_convert %1 : (tensor<8x1024x64xf32>) -> tensor<8x1024x64xi32>
+    %3 = stablehlo.constant dense<2147483647> : tensor<8x1024x64xi32>
+    %4 = stablehlo.and %2, %3 : tensor<8x1024x64xi32>
+    %5 = stablehlo.negate %4 : tensor<8x1024x64xi32>
+    %6 = stablehlo.constant dense<0> : tensor<8x1024x64xi32>
+    %7 = stablehlo.compare LT, %2, %6, SIGNED : (tensor<8x1024x64xi32>, tensor<8x1024x64xi32>) -> tensor<8x1024x64xi1>
+    %8 = stablehlo.select %7, %5, %4 : tensor<8x1024x64xi1>, tensor<8x1024x64xi32>
+    %9 = stablehlo.constant dense<2139095040> : tensor<8x1024x64xi32>
+    %10 = stablehlo.compare GT, %4, %9, SIGNED : (tensor<8x1024x64xi32>, tensor<8x1024x64xi32>) -> tensor<8x1024x64xi1>
+    %11 = stablehlo.select %10, %3, %8 : tensor<8x1024x64xi1>, tensor<8x1024x64xi32>
+    %12 = stablehlo.constant dense<-2147483648> : tensor<i32>
+    %19, %20 = stablehlo.reduce(%11 init: %12), (%11 init: %12) across dimensions = [2] : (tensor<8x1024x64xi32>, tensor<8x1024x64xi32>, tensor<i32>, tensor<i32>) -> (tensor<8x1024xi32>, tensor<8x1024xi32>)
+    reducer(%13: tensor<i32>, %15: tensor<i32>) (%14: tensor<i32>, %16: tensor<i32>) {
+      %17 = stablehlo.maximum %13, %15 : tensor<i32>
+      %18 = stablehlo.maximum %14, %16 : tensor<i32>
+      stablehlo.return %17, %18 : tensor<i32>, tensor<i32>
+    }
+    %21 = stablehlo.and %19, %20 : tensor<8x1024xi32>
+    %22 = stablehlo.reshape %21 : (tensor<8x1024xi32>) -> tensor<8x32x32xi32>
+    %23 = stablehlo.reduce(%22 init: %12) applies stablehlo.maximum across dimensions = [2] : (tensor<8x32x32xi32>, tensor<i32>) -> tensor<8x32xi32>
+    %24 = stablehlo.iota dim = 1 : tensor<8x32xi32>
+    %25 = stablehlo.not %23 : tensor<8x32xi32>
+    %26 = stablehlo.convert %25 : (tensor<8x32xi32>) -> tensor<8x32xi64>
+    %27 = stablehlo.constant dense<32> : tensor<8x32xi64>
+    %28 = stablehlo.shift_left %26, %27 : tensor<8x32xi64>
+    %29 = stablehlo.convert %24 : (tensor<8x32xi32>) -> tensor<8x32xi64>
+    %30 = stablehlo.or %28, %29 : tensor<8x32xi64>
+    %34 = "stablehlo.sort"(%30) <{dimension = 1 : i64, is_stable = true}> ({
+    ^bb0(%31: tensor<i64>, %32: tensor<i64>):
+      %33 = stablehlo.compare LT, %31, %32, SIGNED : (tensor<i64>, tensor<i64>) -> tensor<i1>
+      stablehlo.return %33 : tensor<i1>
+    }) : (tensor<8x32xi64>) -> tensor<8x32xi64>
+    %35 = stablehlo.slice %34 [0:8, 0:10] : (tensor<8x32xi64>) -> tensor<8x10xi64>
+    %36 = stablehlo.constant dense<32> : tensor<8x10xi64>
+    %37 = stablehlo.shift_right_arithmetic %35, %36 : tensor<8x10xi64>
+    %38 = stablehlo.convert %37 : (tensor<8x10xi64>) -> tensor<8x10xi32>
+    %39 = stablehlo.not %38 : tensor<8x10xi32>
+    %40 = stablehlo.constant dense<2147483647> : tensor<8x10xi64>
+    %41 = stablehlo.and %35, %40 : tensor<8x10xi64>
+    %42 = stablehlo.convert %41 : (tensor<8x10xi64>) -> tensor<8x10xi32>
+    %46 = "stablehlo.sort"(%42) <{dimension = 1 : i64, is_stable = true}> ({
+    ^bb0(%43: tensor<i32>, %44: tensor<i32>):
+      %45 = stablehlo.compare LT, %43, %44, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %45 : tensor<i1>
+    }) : (tensor<8x10xi32>) -> tensor<8x10xi32>
+    %47 = stablehlo.iota dim = 0 : tensor<8x10xi32>
+    %48 = stablehlo.constant dense<32> : tensor<8x10xi32>
+    %49 = stablehlo.multiply %46, %48 : tensor<8x10xi32>
+    %50 = stablehlo.reshape %47 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %51 = stablehlo.reshape %49 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %52 = stablehlo.concatenate %50, %51, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
+    %53 = "stablehlo.gather"(%21, %52) <{dimension_numbers = #stablehlo.gather<offset_dims = [2], collapsed_slice_dims = [0], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 32>}> : (tensor<8x1024xi32>, tensor<8x10x2xi32>) -> tensor<8x10x32xi32>
+    %54 = stablehlo.reshape %53 : (tensor<8x10x32xi32>) -> tensor<8x320xi32>
+    %55 = stablehlo.constant dense<2147483647> : tensor<i32>
+    %56 = stablehlo.reduce(%39 init: %55) applies stablehlo.minimum across dimensions = [1] : (tensor<8x10xi32>, tensor<i32>) -> tensor<8xi32>
+    %57 = stablehlo.constant dense<-2147483648> : tensor<8x320xi32>
+    %58 = stablehlo.broadcast_in_dim %56, dims = [0] : (tensor<8xi32>) -> tensor<8x320xi32>
+    %59 = stablehlo.compare GE, %54, %58, SIGNED : (tensor<8x320xi32>, tensor<8x320xi32>) -> tensor<8x320xi1>
+    %60 = stablehlo.select %59, %54, %57 : tensor<8x320xi1>, tensor<8x320xi32>
+    %61 = stablehlo.constant dense<0> : tensor<8x320xi32>
+    %62 = stablehlo.compare LT, %60, %61, SIGNED : (tensor<8x320xi32>, tensor<8x320xi32>) -> tensor<8x320xi1>
+    %63 = stablehlo.constant dense<2147483647> : tensor<8x320xi32>
+    %64 = stablehlo.xor %60, %63 : tensor<8x320xi32>
+    %65 = stablehlo.select %62, %64, %60 : tensor<8x320xi1>, tensor<8x320xi32>
+    %66 = stablehlo.bitcast_convert %65 : (tensor<8x320xi32>) -> tensor<8x320xf32>
+    %67 = stablehlo.iota dim = 1 : tensor<8x320xi32>
+    %83, %84 = "stablehlo.sort"(%66, %67) <{dimension = 1 : i64, is_stable = true}> ({
+    ^bb0(%68: tensor<f32>, %69: tensor<f32>, %70: tensor<i32>, %71: tensor<i32>):
+      %72 = stablehlo.bitcast_convert %68 : (tensor<f32>) -> tensor<i32>
+      %73 = stablehlo.constant dense<0> : tensor<i32>
+      %74 = stablehlo.compare LT, %72, %73, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %75 = stablehlo.constant dense<2147483647> : tensor<i32>
+      %76 = stablehlo.xor %72, %75 : tensor<i32>
+      %77 = stablehlo.select %74, %76, %72 : tensor<i1>, tensor<i32>
+      %78 = stablehlo.bitcast_convert %69 : (tensor<f32>) -> tensor<i32>
+      %79 = stablehlo.compare LT, %78, %73, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %80 = stablehlo.xor %78, %75 : tensor<i32>
+      %81 = stablehlo.select %79, %80, %78 : tensor<i1>, tensor<i32>
+      %82 = stablehlo.compare GT, %77, %81, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %82 : tensor<i1>
+    }) : (tensor<8x320xf32>, tensor<8x320xi32>) -> (tensor<8x320xf32>, tensor<8x320xi32>)
+    %85 = stablehlo.slice %83 [0:8, 0:10] : (tensor<8x320xf32>) -> tensor<8x10xf32>
+    %86 = stablehlo.slice %84 [0:8, 0:10] : (tensor<8x320xi32>) -> tensor<8x10xi32>
+    %87 = stablehlo.bitcast_convert %85 : (tensor<8x10xf32>) -> tensor<8x10xi32>
+    %88 = stablehlo.constant dense<0> : tensor<8x10xi32>
+    %89 = stablehlo.compare LT, %87, %88, SIGNED : (tensor<8x10xi32>, tensor<8x10xi32>) -> tensor<8x10xi1>
+    %90 = stablehlo.constant dense<2147483647> : tensor<8x10xi32>
+    %91 = stablehlo.xor %87, %90 : tensor<8x10xi32>
+    %92 = stablehlo.select %89, %91, %87 : tensor<8x10xi1>, tensor<8x10xi32>
+    %93 = stablehlo.constant dense<319> : tensor<8x10xi32>
+    %94 = stablehlo.minimum %86, %93 : tensor<8x10xi32>
+    %95 = stablehlo.divide %94, %48 : tensor<8x10xi32>
+    %96 = stablehlo.reshape %95 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %97 = stablehlo.concatenate %50, %96, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
+    %98 = "stablehlo.gather"(%46, %97) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x10xi32>, tensor<8x10x2xi32>) -> tensor<8x10xi32>
+    %99 = stablehlo.multiply %98, %48 : tensor<8x10xi32>
+    %100 = stablehlo.remainder %94, %48 : tensor<8x10xi32>
+    %101 = stablehlo.add %99, %100 : tensor<8x10xi32>
+    %105 = "stablehlo.sort"(%101) <{dimension = 1 : i64, is_stable = true}> ({
+    ^bb0(%102: tensor<i32>, %103: tensor<i32>):
+      %104 = stablehlo.compare LT, %102, %103, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %104 : tensor<i1>
+    }) : (tensor<8x10xi32>) -> tensor<8x10xi32>
+    %106 = stablehlo.constant dense<64> : tensor<8x10xi32>
+    %107 = stablehlo.multiply %105, %106 : tensor<8x10xi32>
+    %108 = stablehlo.reshape %107 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %109 = stablehlo.concatenate %50, %108, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
+    %110 = "stablehlo.gather"(%0, %109) <{dimension_numbers = #stablehlo.gather<offset_dims = [2], collapsed_slice_dims = [0], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 64>}> : (tensor<8x65536xf32>, tensor<8x10x2xi32>) -> tensor<8x10x64xf32>
+    %111 = stablehlo.reshape %110 : (tensor<8x10x64xf32>) -> tensor<8x640xf32>
+    %112 = stablehlo.reduce(%92 init: %55) applies stablehlo.minimum across dimensions = [1] : (tensor<8x10xi32>, tensor<i32>) -> tensor<8xi32>
+    %113 = stablehlo.bitcast_convert %111 : (tensor<8x640xf32>) -> tensor<8x640xi32>
+    %114 = stablehlo.constant dense<2147483647> : tensor<8x640xi32>
+    %115 = stablehlo.and %113, %114 : tensor<8x640xi32>
+    %116 = stablehlo.negate %115 : tensor<8x640xi32>
+    %117 = stablehlo.constant dense<0> : tensor<8x640xi32>
+    %118 = stablehlo.compare LT, %113, %117, SIGNED : (tensor<8x640xi32>, tensor<8x640xi32>) -> tensor<8x640xi1>
+    %119 = stablehlo.select %118, %116, %115 : tensor<8x640xi1>, tensor<8x640xi32>
+    %120 = stablehlo.constant dense<2139095040> : tensor<8x640xi32>
+    %121 = stablehlo.compare GT, %115, %120, SIGNED : (tensor<8x640xi32>, tensor<8x640xi32>) -> tensor<8x640xi1>
+    %122 = stablehlo.select %121, %114, %119 : tensor<8x640xi1>, tensor<8x640xi32>
+    %123 = stablehlo.constant dense<-2147483648> : tensor<8x640xi32>
+    %124 = stablehlo.broadcast_in_dim %112, dims = [0] : (tensor<8xi32>) -> tensor<8x640xi32>
+    %125 = stablehlo.compare GE, %122, %124, SIGNED : (tensor<8x640xi32>, tensor<8x640xi32>) -> tensor<8x640xi1>
+    %126 = stablehlo.select %125, %122, %123 : tensor<8x640xi1>, tensor<8x640xi32>
+    %127 = stablehlo.compare LT, %126, %117, SIGNED : (tensor<8x640xi32>, tensor<8x640xi32>) -> tensor<8x640xi1>
+    %128 = stablehlo.xor %126, %114 : tensor<8x640xi32>
+    %129 = stablehlo.select %127, %128, %126 : tensor<8x640xi1>, tensor<8x640xi32>
+    %130 = stablehlo.bitcast_convert %129 : (tensor<8x640xi32>) -> tensor<8x640xf32>
+    %131 = stablehlo.iota dim = 1 : tensor<8x640xi32>
+    %147, %148 = "stablehlo.sort"(%130, %131) <{dimension = 1 : i64, is_stable = true}> ({
+    ^bb0(%132: tensor<f32>, %133: tensor<f32>, %134: tensor<i32>, %135: tensor<i32>):
+      %136 = stablehlo.bitcast_convert %132 : (tensor<f32>) -> tensor<i32>
+      %137 = stablehlo.constant dense<0> : tensor<i32>
+      %138 = stablehlo.compare LT, %136, %137, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %139 = stablehlo.constant dense<2147483647> : tensor<i32>
+      %140 = stablehlo.xor %136, %139 : tensor<i32>
+      %141 = stablehlo.select %138, %140, %136 : tensor<i1>, tensor<i32>
+      %142 = stablehlo.bitcast_convert %133 : (tensor<f32>) -> tensor<i32>
+      %143 = stablehlo.compare LT, %142, %137, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      %144 = stablehlo.xor %142, %139 : tensor<i32>
+      %145 = stablehlo.select %143, %144, %142 : tensor<i1>, tensor<i32>
+      %146 = stablehlo.compare GT, %141, %145, SIGNED : (tensor<i32>, tensor<i32>) -> tensor<i1>
+      stablehlo.return %146 : tensor<i1>
+    }) : (tensor<8x640xf32>, tensor<8x640xi32>) -> (tensor<8x640xf32>, tensor<8x640xi32>)
+    %149 = stablehlo.slice %148 [0:8, 0:10] : (tensor<8x640xi32>) -> tensor<8x10xi32>
+    %150 = stablehlo.constant dense<639> : tensor<8x10xi32>
+    %151 = stablehlo.minimum %149, %150 : tensor<8x10xi32>
+    %152 = stablehlo.divide %151, %106 : tensor<8x10xi32>
+    %153 = stablehlo.reshape %152 : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %154 = stablehlo.concatenate %50, %153, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
+    %155 = "stablehlo.gather"(%105, %154) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x10xi32>, tensor<8x10x2xi32>) -> tensor<8x10xi32>
+    %156 = stablehlo.multiply %155, %106 : tensor<8x10xi32>
+    %157 = stablehlo.remainder %151, %106 : tensor<8x10xi32>
+    %ids = stablehlo.add %156, %157 : tensor<8x10xi32>
+    %158 = stablehlo.reshape %ids : (tensor<8x10xi32>) -> tensor<8x10x1xi32>
+    %159 = stablehlo.concatenate %50, %158, dim = 2 : (tensor<8x10x1xi32>, tensor<8x10x1xi32>) -> tensor<8x10x2xi32>
+    %values = "stablehlo.gather"(%0, %159) <{dimension_numbers = #stablehlo.gather<offset_dims = [], collapsed_slice_dims = [0, 1], start_index_map = [0, 1], index_vector_dim = 2>, slice_sizes = array<i64: 1, 1>}> : (tensor<8x65536xf32>, tensor<8x10x2xi32>) -> tensor<8x10xf32>
     return %values, %ids : tensor<8x10xf32>, tensor<8x10xi32>
   }
 }

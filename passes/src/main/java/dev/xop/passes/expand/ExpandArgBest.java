@@ -22,7 +22,7 @@ final class ExpandArgBest extends Rule<ArgBest> {
 
     private static final long WIDEST = 1024;
 
-ExpandArgBest() {
+    ExpandArgBest() {
         super(ArgBest.class);
     }
 
@@ -60,7 +60,8 @@ ExpandArgBest() {
         if (n <= SHORT) {
             return firstMaximum(b, order.keys(b, x), axis);
         }
-        Blocks blocks = new Blocks(b, x, Math.min(WIDEST, Long.highestOneBit(n / 16)));
+        Blocks blocks =
+                new Blocks(b, x, Math.min(WIDEST, Math.max(32, Long.highestOneBit((long) Math.sqrt((double) n)))));
         DType index = DType.indexing(x.dim(axis));
         UnaryOperator<Value> asColumn =
                 found -> b.reshape(b.convert(found, index), x.shape().with(axis, 1));
@@ -69,10 +70,15 @@ ExpandArgBest() {
         return b.reshape(blocks.indices(chosen, position), x.shape().without(List.of(axis)));
     }
 
-    private static Value firstMaximum(Rewriter b, Value keys, int axis) { Shape shape = keys.shape(); DType index = DType.indexing(shape.dim(axis));
-if (PackedKeys.suits(b.target(), keys.dtype(), shape.dim(axis))) {
-return PackedKeys.unpack(b, b.reduce(Combiner.MIN, PackedKeys.pack(b, keys, b.iota(index, shape, axis)), List.of(axis))).indices();
-}
+    private static Value firstMaximum(Rewriter b, Value keys, int axis) {
+        Shape shape = keys.shape();
+        DType index = DType.indexing(shape.dim(axis));
+        if (PackedKeys.suits(b.target(), keys.dtype(), shape.dim(axis))) {
+            return PackedKeys.unpack(
+                            b,
+                            b.reduce(Combiner.MIN, PackedKeys.pack(b, keys, b.iota(index, shape, axis)), List.of(axis)))
+                    .indices();
+        }
         Value maximum = b.broadcast(b.reduce(Combiner.MAX, keys, List.of(axis)), shape, shape.otherAxes(List.of(axis)));
         Value places = b.select(
                 b.compare(Compare.Kind.EQ, keys, maximum),

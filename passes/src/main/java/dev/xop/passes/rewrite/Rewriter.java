@@ -14,9 +14,11 @@ import dev.xop.passes.target.Target;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +46,7 @@ public final class Rewriter extends Builder {
     private final Rewriter root;
     private final Map<Key, List<Value>> built = new HashMap<>();
     private final List<Integer> uses = new ArrayList<>();
+    private final Set<Value> onlyReturned = new HashSet<>();
     private Value[] replacements = {};
     private @Nullable Users users;
     private Walk walk = Rewriter::copyAll;
@@ -100,6 +103,11 @@ public final class Rewriter extends Builder {
     /** How often a new value is read. It may overstate, and never understates. */
     public int uses(Value value) {
         return value.id() < uses.size() ? uses.get(value.id()) : UNKNOWN;
+    }
+
+    /** Whether a copied node's result leaves the graph without any node reading it. */
+    public boolean isOnlyReturned(Value value) {
+        return onlyReturned.contains(value);
     }
 
     public boolean hasOneUse(Value value) {
@@ -218,7 +226,11 @@ public final class Rewriter extends Builder {
         results = super.addAll(op, operands);
         if (old != null) {
             for (Value result : results) {
-                setUses(result, oldUsers().count(old.results().get(result.index())));
+                Value before = old.results().get(result.index());
+                setUses(result, oldUsers().count(before));
+                if (oldUsers().isReturned(before) && oldUsers().of(before).isEmpty()) {
+                    onlyReturned.add(result);
+                }
             }
         }
         results = applyRules(results.get(0).node());

@@ -1,6 +1,5 @@
 package dev.xop.passes.sizing;
 
-import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Approximation;
@@ -11,6 +10,7 @@ import dev.xop.ir.op.intent.ApproxTopKBy;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.DType;
 import dev.xop.passes.PassContext;
+import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.target.CostModel;
 import java.util.Locale;
 import java.util.Optional;
@@ -18,17 +18,20 @@ import java.util.Optional;
 /** Records for each approximate top-k the cheapest plan that meets its recall, unless the exact answer costs about the same. */
 final class PlanApproxTopK {
     /** Bins fail on periodic data and the exact algorithm does not, so bins must win clearly. */
-    private static final double WORTH_THE_RISK = 0.75;
+    private static final double WORTH_THE_RISK = 0.85;
 
     private final Node node;
     private final Rewriter b;
-private final PassContext context;
+    private final PassContext context;
     private final int axis;
     private final Approximation request;
     private final boolean byComparator;
     private final long n;
 
-    private PlanApproxTopK(Node node, Rewriter b, int axis, Approximation request) { this.node = node; this.b = b; this.context = b.context();
+    private PlanApproxTopK(Node node, Rewriter b, int axis, Approximation request) {
+        this.node = node;
+        this.b = b;
+        this.context = b.context();
         this.axis = axis;
         this.request = request;
         this.byComparator = node.op() instanceof ApproxTopKBy;
@@ -39,17 +42,11 @@ private final PassContext context;
     static Op planned(Node node, Rewriter b) {
         if (node.op() instanceof ApproxTopK op) {
             return new ApproxTopK(
-                    op.axis(),
-                    op.largest(),
-                    op.request(),
-                    new PlanApproxTopK(node, b, op.axis(), op.request()).plan());
+                    op.axis(), op.largest(), op.request(), new PlanApproxTopK(node, b, op.axis(), op.request()).plan());
         }
         if (node.op() instanceof ApproxTopKBy op) {
             return new ApproxTopKBy(
-                    op.axis(),
-                    op.request(),
-                    new PlanApproxTopK(node, b, op.axis(), op.request()).plan(),
-                    op.better());
+                    op.axis(), op.request(), new PlanApproxTopK(node, b, op.axis(), op.request()).plan(), op.better());
         }
         return node.op();
     }
@@ -77,9 +74,16 @@ private final PassContext context;
         }
         BinPlanner planner = new BinPlanner(n, request);
         int mostKept = byComparator ? 1 : BinPlanner.MOST_KEPT;
-        Optional<Binning> streamed = byComparator || !request.aggregate() ? Optional.empty()
-: ScoreMatrix.find(b, b.get(x), axis).flatMap(matrix -> planner.cheapest(1, Binning::candidates).flatMap(matrix::widen));
-Optional<Binning> best = streamed.isPresent() ? streamed : request.aggregate() ? planner.cheapest(mostKept, this::cost) : planner.withCandidates(count, mostKept);
+        Optional<Binning> streamed = byComparator || !request.aggregate()
+                ? Optional.empty()
+                : ScoreMatrix.find(b, b.get(x), axis)
+                        .flatMap(matrix ->
+                                planner.cheapest(1, Binning::candidates).flatMap(matrix::widen));
+        Optional<Binning> best = streamed.isPresent()
+                ? streamed
+                : request.aggregate()
+                        ? planner.cheapest(mostKept, this::cost)
+                        : planner.withCandidates(count, mostKept);
         if (best.isEmpty()) {
             return exact("no bins reach that recall with fewer candidates");
         }
@@ -110,7 +114,10 @@ Optional<Binning> best = streamed.isPresent() ? streamed : request.aggregate() ?
         }
         ExactPlanner last = planner(request.k());
         double search = costs.gather(request.k() * (n / plan.bins()), 1);
-return binning + (byComparator ? costs.sort(plan.candidates()) : last.plan(plan.candidates(), false).cost() + search + last.ordering());
+        return binning
+                + (byComparator
+                        ? costs.sort(plan.candidates())
+                        : last.plan(plan.candidates(), false).cost() + search + last.ordering());
     }
 
     private ExactPlanner planner(long k) {

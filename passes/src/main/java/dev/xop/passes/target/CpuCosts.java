@@ -14,34 +14,46 @@ final class CpuCosts implements CostModel {
     /** From this many elements a row, XLA's vector library beats a fused loop at plain float reductions. */
     private static final long LIBRARY_ROW = 64;
 
-  @Override
-  public double launch() { return 1000; }
-
-  @Override
-  public double blockMaxima(long n, long width) { return n * (0.1 + 0.8 / width); }
-
-  /** With one from each bin, only the winning bins are searched for an index. */
-  @Override
-  public double binning(long n, long bins, int keep) { return keep == 1 ? n * (n % bins == 0 ? 0.15 : 0.4) + bins : 4.0 * keep * n; }
-
-  @Override
-  public double gather(long count, long width) { return count * (3 + 0.4 * width); }
-
-  /** The kernel keeps a heap of k, which the i-th contender enters with a chance of k / i. */
-  @Override
-  public double topKeys(long n, long k, long contenders, DType keys) {
-    if (keys.bits() > Integer.SIZE) {
-      return sort(n);
+    @Override
+    public double launch() {
+        return 1000;
     }
-    double entries = k * ((contenders < n ? 2 : 1) + StrictMath.log((double) contenders / k));
-    return 1.7 * n + 14 * entries * StrictMath.log(k + 1.0);
-  }
 
-  @Override
-  public double sortKeys(long n, DType keys) { return keys.bits() > Integer.SIZE ? sort(n) : 4.5 * n * StrictMath.log(n + 1.0); }
+    @Override
+    public double blockMaxima(long n, long width) {
+        return n * (0.1 + 0.8 / width);
+    }
 
-  @Override
-  public double sort(long n) { return 25 * n * StrictMath.log(n + 1.0); }
+    /** With one from each bin, only the winning bins are searched for an index. */
+    @Override
+    public double binning(long n, long bins, int keep) {
+        return keep == 1 ? 0.15 * n + bins : 4.0 * keep * n;
+    }
+
+    @Override
+    public double gather(long count, long width) {
+        return count * (3 + 0.4 * width);
+    }
+
+    /** The kernel keeps a heap of k, which the i-th contender enters with a chance of k / i. */
+    @Override
+    public double topKeys(long n, long k, long contenders, DType keys) {
+        if (keys.bits() > Integer.SIZE) {
+            return sort(n);
+        }
+        double entries = k * ((contenders < n ? 2 : 1) + StrictMath.log((double) contenders / k));
+        return 1.7 * n + 14 * entries * StrictMath.log(k + 1.0);
+    }
+
+    @Override
+    public double sortKeys(long n, DType keys) {
+        return keys.bits() > Integer.SIZE ? sort(n) : 4.5 * n * StrictMath.log(n + 1.0);
+    }
+
+    @Override
+    public double sort(long n) {
+        return 25 * n * StrictMath.log(n + 1.0);
+    }
 
     @Override
     public Optional<String> reasonNotToFuse(Node reduction, List<Integer> axes) {
