@@ -21,6 +21,7 @@ public final class Legalize implements Pass {
             new MendSpecialCases(),
             new ClampDynamicSlice(),
             new GatherByElement(),
+            new TrimSingleWindow(),
             new CopyStridedSource(),
             new ClampGather(),
             new ScatterLeadingAxes(),
