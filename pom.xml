@@ -19,6 +19,7 @@
     <module>tools/api</module>
     <module>tools/lsp</module>
     <module>tools/cli</module>
+    <module>tools/conformance</module>
     <module>tools/maven-plugin</module>
     <module>tools/dist</module>
   </modules>

@@ -1,0 +1,158 @@
+package dev.xop.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import com.google.gson.reflect.TypeToken;
+import dev.xop.api.Backend;
+import dev.xop.api.CompiledOp;
+import dev.xop.api.Inputs;
+import dev.xop.api.Options;
+import dev.xop.api.Results;
+import dev.xop.api.Runner;
+import dev.xop.api.Source;
+import dev.xop.api.Target;
+import dev.xop.api.Xop;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Runs the cases in {@code src/test/python/differential}, which NumPy then judges. Each case runs on XLA, on the builtin backend
+ * with and without optimisation, and in one more way, by rotation.
+ *
+ * <p>Properties: {@code xop.thorough=true} makes every run, {@code xop.seed} changes the data and the rotation, and {@code xop.only} is a regular
+ * expression that picks runs by name.
+ */
+@Tag("python")
+class DifferentialTest {
+    private static final int SEED = Integer.getInteger("xop.seed", 0);
+    private static final boolean THOROUGH = Boolean.getBoolean("xop.thorough");
+    private static final Pattern ONLY = Pattern.compile(System.getProperty("xop.only", ""));
+
+    private static final Run XLA = new Run(Backend.XLA, Target.CPU, true);
+    private static final Run IREE = new Run(Backend.IREE, Target.IREE, true);
+    private static final List<Run> ALWAYS =
+            List.of(XLA, new Run(Backend.BUILTIN, Target.CPU, true), new Run(Backend.BUILTIN, Target.CPU, false));
+    private static final List<Run> ROTATING = List.of(
+            new Run(Backend.XLA, Target.CPU, false),
+            IREE,
+            new Run(Backend.XLA, Target.GPU, true),
+            new Run(Backend.REFERENCE, Target.CPU, true),
+            new Run(Backend.XLA, Target.TPU, true),
+            new Run(Backend.IREE, Target.IREE, false));
+
+    private record Run(Backend backend, Target target, boolean optimised) {
+        @Override
+        public String toString() {
+            return backend + "-" + target + (optimised ? "-O1" : "-O0");
+        }
+    }
+
+    private record Case(
+            String name, String op, Map<String, String> defines, List<String> dynamic, int trials, boolean large) {
+        Options options(Run run) {
+            Options options =
+                    Options.defaults().withOp(op).withTarget(run.target()).withOptimisation(run.optimised());
+            for (Map.Entry<String, String> define : defines.entrySet()) {
+                options = options.withDefine(define.getKey(), define.getValue());
+            }
+            for (String size : dynamic) {
+                options = options.withDynamicSize(size);
+            }
+            return options;
+        }
+
+        boolean suits(Run run) {
+            boolean oneDevice = run.backend() == Backend.IREE || run.backend() == Backend.REFERENCE;
+            return large ? run.equals(XLA) : !(oneDevice && name.startsWith("sharded"));
+        }
+    }
+
+    private record Job(Case of, Run run) {
+        String name() {
+            return of.name() + " on " + run;
+        }
+    }
+
+    @TempDir
+    Path folder;
+
+    @TestFactory
+    Stream<DynamicTest> agreesWithNumPy() throws IOException {
+        List<Job> jobs = jobs(
+                differential("write", new TypeToken<Map<String, Case>>() {}).values());
+        assertThat(jobs).isNotEmpty();
+        Map<String, String> errors = new ConcurrentHashMap<>();
+        jobs.stream().collect(Collectors.groupingBy(job -> job.run().backend())).entrySet().parallelStream()
+                .forEach(group -> runAll(group.getKey(), group.getValue(), errors));
+        Map<String, Map<String, List<String>>> verdicts = differential("check", new TypeToken<>() {});
+        return jobs.stream()
+                .map(job -> DynamicTest.dynamicTest(job.name(), () -> {
+                    assertThat(errors.get(job.name())).as(job.name()).isNull();
+                    assertThat(verdicts.get(job.of().name()).get(job.run().toString()))
+                            .as(job.name())
+                            .isEmpty();
+                }));
+    }
+
+    private <T> T differential(String command, TypeToken<T> type) throws IOException {
+        return new Gson().fromJson(Python.run("-m", "differential", command, folder.toString(), "" + SEED), type);
+    }
+
+    private static List<Job> jobs(Collection<Case> cases) {
+        List<Job> jobs = new ArrayList<>();
+        int turn = SEED;
+        for (Case each : cases) {
+            Set<Run> runs = new LinkedHashSet<>(ALWAYS);
+            runs.addAll(THOROUGH ? ROTATING : List.of(ROTATING.get(turn++ % ROTATING.size())));
+            if (!each.dynamic().isEmpty()) {
+                // Only IREE compiles a dynamic module as it is.
+                runs.add(IREE);
+            }
+            runs.stream().filter(each::suits).forEach(run -> jobs.add(new Job(each, run)));
+        }
+        return jobs.stream().filter(job -> ONLY.matcher(job.name()).find()).toList();
+    }
+
+    private void runAll(Backend backend, List<Job> jobs, Map<String, String> errors) {
+        try (Runner runner = Runner.open(backend)) {
+            for (Job job : jobs) {
+                try {
+                    run(runner, job);
+                } catch (IOException | RuntimeException e) {
+                    errors.put(job.name(), e.toString());
+                }
+            }
+        }
+    }
+
+    private void run(Runner runner, Job job) throws IOException {
+        Path files = folder.resolve(job.of().name());
+        CompiledOp op = Xop.compile(
+                        Source.file(files.resolve("program.xop")), job.of().options(job.run()))
+                .op();
+        for (int trial = 0; trial < job.of().trials(); trial++) {
+            Results results = runner.run(op, Inputs.none().withNpz(files.resolve("inputs." + trial + ".npz")));
+            try (OutputStream out = Files.newOutputStream(files.resolve(job.run() + "." + trial + ".npz"))) {
+                results.writeNpz(out);
+            }
+        }
+        Files.writeString(files.resolve(job.run() + ".mlir"), op.stableHlo());
+    }
+}

@@ -1,0 +1,126 @@
+package dev.xop.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.Gson;
+import dev.xop.api.CompiledOp;
+import dev.xop.api.Options;
+import dev.xop.api.Source;
+import dev.xop.api.Xop;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What xop's speed and memory rest on, read from what the real XLA makes of its output. */
+@Tag("python")
+class XlaFactsTest {
+    private static final String KERNEL = "custom_call_target=\"TopK\"";
+    private static final Pattern COLLECTIVE = Pattern.compile(
+            "= (.*?) (?:all-gather|all-reduce|all-to-all|collective-permute|reduce-scatter)(?:-start)?\\(");
+    private static final Pattern SORT = Pattern.compile("= (.*?) sort\\(");
+    private static final Pattern SHAPE = Pattern.compile("\\[([\\d,]+)]");
+
+    private static Process xla;
+
+    private record Request(String module, int devices, String types, boolean run) {}
+
+    private record Compiled(String hlo, long scratch, List<Integer> reused) {
+        /** The number of elements in each result of the instructions that match. */
+        List<Long> sizes(Pattern instruction) {
+            return instruction
+                    .matcher(hlo)
+                    .results()
+                    .flatMap(match -> SHAPE.matcher(match.group(1)).results())
+                    .map(shape -> Arrays.stream(shape.group(1).split(","))
+                            .map(Long::valueOf)
+                            .reduce(1L, Math::multiplyExact))
+                    .toList();
+        }
+    }
+
+    @BeforeAll
+    static void start() throws IOException {
+        xla = Python.start("inspect_xla.py");
+    }
+
+    @AfterAll
+    static void stop() {
+        xla.destroy();
+    }
+
+    private static Compiled inspect(String source, Options options, String types, boolean run) throws IOException {
+        CompiledOp op = Xop.compile(Source.text(source), options).op();
+        Request request = new Request(op.stableHlo(), op.deviceCount(), types, run);
+        xla.outputWriter().append(new Gson().toJson(request)).append('\n').flush();
+        return new Gson().fromJson(xla.inputReader().readLine(), Compiled.class);
+    }
+
+    private static Compiled inspect(String source) throws IOException {
+        return inspect(source, Options.defaults(), "", false);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "f32[8, 50257]; top_k(x, 50)",
+                "f32[8, 50257]; top_k(x, 50, largest=false)",
+                "f32[50257, 8]; top_k(x, 50, axis=0)",
+                "f32[50257]; top_k(x, 50)[1][:10]",
+                "bf16[8, 50257]; top_k(x, 50)",
+                "i32[8, 50257]; top_k(x, 50)",
+                "f32[8, 50257]; argsort(x)[:, :50]",
+                "f32[8, 262144]; approx_top_k(x, 100)",
+            })
+    void selectionReachesTheTopKKernelAndSortsLittle(String type, String call) throws IOException {
+        Compiled compiled = inspect("op f(x: " + type + ") = " + call);
+        assertThat(compiled.hlo()).contains(KERNEL);
+        assertThat(compiled.sizes(SORT)).allMatch(size -> size <= 8 * 100);
+    }
+
+    @Test
+    void theKernelSurvivesRefinement() throws IOException {
+        Options dynamic = Options.defaults().withDynamicSize("B");
+        assertThat(inspect("op f(x: f32[B, 50257]) = top_k(x, 50)", dynamic, "tensor<3x50257xf32>", false)
+                        .hlo())
+                .contains(KERNEL);
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "w -= 0.1 * g[0, 0]",
+                "w[i] = g[0]",
+                "w[i32(g[:, 0])] += g",
+                "w = concat_nd([t * g[0, 0] for t in split_nd(w, (2, 2), (1, 1))], (2, 2), (1, 1))",
+                "while i < 9 { w[i] = g[0]; i += 1 }",
+            })
+    void anInoutBufferIsReusedAndNotCopied(String statement) throws IOException {
+        String source = "op f(i: i32, inout w: f32[1001, 255], g: f32[4, 255]) { " + statement + " }";
+        Compiled compiled = inspect(source, Options.defaults(), "", true);
+        assertThat(compiled.reused()).containsExactly(1);
+        assertThat(compiled.scratch()).isLessThan(1001 * 255);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 4, 8})
+    void onlyCandidatesAndPartialResultsCrossDevices(int devices) throws IOException {
+        Compiled compiled = inspect("mesh chips = " + devices + """
+
+                op f(queries: f32[4, 16], db: f32[65536 over chips, 16]) {
+                  scores = queries @ db.T
+                  return approx_top_k(scores, 10), top_k(-scores, 10), argmax(scores, 1), mean(scores, 1), max(db, axis=0)
+                }""");
+        assertThat(compiled.hlo()).contains(KERNEL);
+        // A collective may carry a few arrays of 4 queries by 10 candidates from each device.
+        assertThat(compiled.sizes(COLLECTIVE)).isNotEmpty().allMatch(size -> size <= 4 * 10 * devices);
+    }
+}

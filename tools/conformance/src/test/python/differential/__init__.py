@@ -1,0 +1,1 @@
+"""Programs with seeded inputs, and NumPy's answers to them."""
