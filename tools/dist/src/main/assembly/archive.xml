@@ -38,6 +38,7 @@
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>
+        <exclude>**/node_modules/**</exclude>
         <exclude>**/build/**</exclude>
       </excludes>
     </fileSet>

@@ -106,12 +106,15 @@ public final class Unit {
     }
 
     /**
-     * Evaluates one function for an editor, and reports nothing. Each parameter needs a type without {@code ...}.
+     * Evaluates one function for an editor. Each parameter needs a type without {@code ...}. Its mistakes are
+     * returned, and not added to {@link #diagnostics}.
      *
      * @param given values for sizes and element types that its annotations leave open
      */
-    public void explore(Declaration.Function function, Map<String, Datum> given, Listener listener) {
-        DeepStack.run(() -> new Evaluator(sources, defines, new Report(), listener, true).explore(function, given));
+    public List<Diagnostic> explore(Declaration.Function function, Map<String, Datum> given, Listener listener) {
+        Report outcome = new Report();
+        DeepStack.run(() -> new Evaluator(sources, defines, outcome, listener, true).explore(function, given));
+        return isSound() ? outcome.diagnostics() : List.of();
     }
 
     /** Whether errors found by evaluation would be the user's, and not the result of something left out. */

@@ -53,7 +53,7 @@ public final class Evaluator {
                 .filter(program -> report.errorsSeen() == errorsBefore);
     }
 
-    /** Evaluates a function of the main file as an op, on arguments of its annotated types, for the listener alone. */
+    /** Evaluates a function of the main file as an op, on arguments of its annotated types. */
     public void explore(Declaration.Function function, Map<String, Datum> given) {
         Evaluation caller = new Evaluation(this, null);
         caller.attempt(function.span(), () -> OpCompiler.compile(caller, function, sources.main(), given));

@@ -29,6 +29,19 @@ class ReleaseIT {
     }
 
     @Test
+    void theLanguageServerRunsFromTheShadedJar() throws Exception {
+        String output = shell.run("""
+                send() { printf 'Content-Length: %d\\r\\n\\r\\n%s' "${#1}" "$1"; }
+                {
+                  send '{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{}}}'
+                  send '{"jsonrpc":"2.0","id":2,"method":"shutdown"}'
+                  send '{"jsonrpc":"2.0","method":"exit"}'
+                } | xop lsp
+                """);
+        assertThat(output).startsWith("Content-Length").contains("\"hoverProvider\":true");
+    }
+
+    @Test
     void parallelFirstRunsAgreeWithThePlainJar() throws Exception {
         shell.with("XDG_CACHE_HOME", folder.resolve("fresh").toString()).run("""
                 for i in 1 2 3; do xop compile search.xop -D B=2 > parallel$i.mlir & done

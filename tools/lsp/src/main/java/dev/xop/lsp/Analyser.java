@@ -55,8 +55,6 @@ final class Analyser implements AutoCloseable {
     // Only the worker touches the rest.
     private final Map<String, Analysis> analyses = new HashMap<>();
     private final Map<String, Analysis> published = new HashMap<>();
-    private Workspace inHand = Workspace.EMPTY;
-    private long startedAt;
 
     Analyser(Options options, Supplier<LanguageClient> client) {
         this.settings = new Settings(options.defines(), options.includes(), options.dynamicSizes());
@@ -85,17 +83,16 @@ final class Analyser implements AutoCloseable {
     }
 
     private Analysis analyse(Buffer buffer, Workspace workspace) {
-        inHand = workspace;
-        startedAt = System.nanoTime();
         Analysis analysis = analyses.get(buffer.uri());
         if (analysis == null || !analysis.isCurrent(workspace)) {
-            analysis = new Analysis(buffer, workspace, settings, this::stopIfOutdated);
+            long startedAt = System.nanoTime();
+            analysis = new Analysis(buffer, workspace, settings, () -> stopIfOutdated(workspace, startedAt));
             analyses.put(buffer.uri(), analysis);
         }
         return analysis;
     }
 
-    private void stopIfOutdated() {
+    private void stopIfOutdated(Workspace inHand, long startedAt) {
         if (!inHand.equals(latest.get()) && System.nanoTime() - startedAt > PATIENCE_NANOS) {
             throw new Outdated();
         }
@@ -113,11 +110,11 @@ final class Analyser implements AutoCloseable {
             }
         }
         for (Buffer buffer : workspace.buffers()) {
-            if (!workspace.equals(latest.get())) {
-                return;
-            }
             try {
                 Analysis analysis = analyse(buffer, workspace);
+                if (!workspace.equals(latest.get())) {
+                    return;
+                }
                 if (!analysis.equals(published.put(buffer.uri(), analysis))) {
                     client.get().publishDiagnostics(Diagnostics.of(analysis, warningsAsErrors));
                 }

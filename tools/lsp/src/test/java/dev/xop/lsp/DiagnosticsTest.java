@@ -13,6 +13,7 @@ import org.eclipse.lsp4j.FileEvent;
 import org.eclipse.lsp4j.Location;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class DiagnosticsTest extends InEditor {
@@ -58,6 +59,11 @@ class DiagnosticsTest extends InEditor {
             strings = {
                 "op f(x: f32[N]) = reshape(x, [N // 2, 2])",
                 "op f(x: T[N]) = x + 1",
+                "op f(x: T[N]) = x & 1, x + i32(1)",
+                "op f(x: f32[N]) = x[:5000] + ones([5000])",
+                "op f(x: f32[N]) = reshape(x, [-1, 13])",
+                "op f(x: f32[N]) = split(x, 13)",
+                "op f(x: f32[N]) = x[: N // 2] + ones([8])",
                 "op f(x: f32[2 * N]) = x[:N]",
                 "op f(x: f32[N]) = split_nd(x, [4])",
                 "op f(x: f32[N]) = x[5], top_k(x, 10), approx_top_k(x, 10), argwhere(x)",
@@ -77,6 +83,21 @@ class DiagnosticsTest extends InEditor {
     void placesCountUtf16UnitsAndEveryKindOfLineEnd(String start) throws Exception {
         assertThat(problems(type(start + "const 𝑥 = (\"😀\", größe)\r\nconst B = 𝑦")))
                 .containsExactly("unknown-name: größe", "unknown-name: 𝑦");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            v + x          | the shapes [B, 10] and [B, N] do not broadcast
+            v + ids        | f32
+            sum(v, axis=2) | axis
+            sum(v, dim=1)  | dim
+            """)
+    void mistakesAreFoundPastWhatNeedsANumber(String result, String message) throws Exception {
+        assertThat(editor.diagnostics(
+                        type("op f(x: f32[B, N]) { v, ids = top_k(x[:, : N // 2], 10); return " + result + " }")))
+                .singleElement()
+                .satisfies(found ->
+                        assertThat(found.getMessage()).contains(message).doesNotContainPattern("\\d{4}"));
     }
 
     @Test

@@ -113,7 +113,9 @@ final class Editor implements LanguageClient, AutoCloseable {
                         IntStream.of(0),
                         Pattern.compile("\r\n|\r|\n").matcher(text).results().mapToInt(end -> end.end()))
                 .toArray();
-        return starts[position.getLine()] + position.getCharacter();
+        return position.getLine() == starts.length
+                ? text.length()
+                : starts[position.getLine()] + position.getCharacter();
     }
 
     static String covered(String text, Range range) {

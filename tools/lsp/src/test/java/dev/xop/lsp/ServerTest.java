@@ -3,6 +3,7 @@ package dev.xop.lsp;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.gson.Gson;
 import dev.xop.api.Options;
 import java.io.IOException;
 import java.util.concurrent.CompletableFuture;
@@ -65,7 +66,7 @@ class ServerTest extends InEditor {
     @Test
     void itUsesWhatTheEditorCanDo() throws Exception {
         editor.close();
-        editor = new Editor(Options.defaults(), new com.google.gson.Gson().fromJson("""
+        editor = new Editor(Options.defaults(), new Gson().fromJson("""
                 {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}},
                  "textDocument": {"signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}}}}
                 """, ClientCapabilities.class));

@@ -17,6 +17,8 @@ import dev.xop.lsp.workspace.Buffer;
 import dev.xop.lsp.workspace.BufferLoader;
 import dev.xop.lsp.workspace.Places;
 import dev.xop.lsp.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.List;
@@ -30,21 +32,24 @@ public final class Analysis {
     private final Buffer buffer;
     private final BufferLoader loader;
     private final Unit unit;
-    private final Trials trials;
     private final Tokens tokens;
     private final Symbols symbols;
     private final Map<Origin, Values> values = new EnumMap<>(Origin.class);
-    private boolean explored;
+    private final List<Diagnostic> diagnostics;
 
-    /** @param checkpoint is run often during evaluation, now and later, and may throw to stop it */
+    /** @param checkpoint is run often during evaluation, and may throw to stop it */
     public Analysis(Buffer buffer, Workspace workspace, Settings settings, Runnable checkpoint) {
         this.buffer = buffer;
         this.loader = new BufferLoader(workspace);
         this.unit = Unit.open(buffer.path(), loader, settings);
-        this.trials = new Trials(unit, settings.defines().keySet(), checkpoint);
         this.tokens = new Tokens(unit.scope().file());
         this.symbols = new Symbols(unit.scope(), tokens);
         unit.analyse(new Recorder(checkpoint));
+        this.diagnostics = new ArrayList<>(unit.diagnostics());
+        Trials trials = new Trials(unit, settings.defines().keySet(), checkpoint);
+        unit.scope().all(Declaration.Function.class).stream()
+                .filter(Trials::standsAlone)
+                .forEach(function -> explore(function, trials));
     }
 
     public Buffer buffer() {
@@ -76,7 +81,7 @@ public final class Analysis {
     }
 
     public List<Diagnostic> diagnostics() {
-        return unit.diagnostics();
+        return Collections.unmodifiableList(diagnostics);
     }
 
     /** Whether analysing again would find the same. */
@@ -86,7 +91,6 @@ public final class Analysis {
 
     /** The values of the expression, or of the name that is bound, at exactly this place. */
     public Optional<Inferred> inferred(Span place) {
-        explore();
         return values.entrySet().stream()
                 .map(entry -> new Inferred(List.copyOf(entry.getValue().at(place)), entry.getKey()))
                 .filter(inferred -> !inferred.values().isEmpty())
@@ -95,29 +99,25 @@ public final class Analysis {
 
     /** The smallest of the places with a value that pass a test. */
     public Optional<Span> smallest(Predicate<Span> test) {
-        explore();
         return values.values().stream()
                 .flatMap(each -> each.places().stream())
                 .filter(test)
                 .min(Comparator.comparingInt(place -> place.end() - place.start()));
     }
 
-    /** Evaluates what the program did not reach. Diagnostics do not wait for this. */
-    private void explore() {
-        if (explored) {
-            return;
+    /** Evaluates what the program did not reach. A def's mistakes are left to its callers, which decide its values. */
+    private void explore(Declaration.Function function, Trials trials) {
+        if (!function.isOp() && hasGaps(function)) {
+            trials.symbolic(function, from(Origin.SIGNATURE));
         }
-        for (Declaration.Function function : scope().all(Declaration.Function.class)) {
-            if (Trials.standsAlone(function) && hasGaps(function)) {
-                if (!function.isOp()) {
-                    trials.symbolic(function, from(Origin.SIGNATURE));
-                }
-                if (hasGaps(function)) {
-                    trials.withStandIns(function, from(Origin.TRIAL));
+        if (hasGaps(function)) {
+            for (Diagnostic error : trials.withStandIns(function, from(Origin.TRIAL))) {
+                if (function.isOp()
+                        && diagnostics.stream().noneMatch(known -> known.span().equals(error.span()))) {
+                    diagnostics.add(error);
                 }
             }
         }
-        explored = true;
     }
 
     private boolean hasGaps(Declaration.Function function) {

@@ -2,12 +2,12 @@ package dev.xop.lsp.feature;
 
 import dev.xop.frontend.format.Formatter;
 import dev.xop.ir.source.SourceFile;
-import dev.xop.ir.source.Span;
 import dev.xop.lsp.analysis.Analysis;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.eclipse.lsp4j.Position;
+import org.eclipse.lsp4j.Range;
 import org.eclipse.lsp4j.TextEdit;
 
 /** Formatting: the edits that give the style of {@code xop fmt}. A file that does not parse gets none. */
@@ -46,9 +46,13 @@ public final class Formatting {
         return List.of(replace(analysis, head, before.size() - tail, after.subList(head, after.size() - tail)));
     }
 
+    /** The range ends at the start of a line even if the file has no such line: only then does Neovim add no blank one. */
     private static TextEdit replace(Analysis analysis, int fromLine, int toLine, List<String> lines) {
-        Span old = new Span(
-                analysis.file(), analysis.offset(new Position(fromLine, 0)), analysis.offset(new Position(toLine, 0)));
-        return new TextEdit(analysis.places().range(old), String.join("", lines));
+        return new TextEdit(
+                new Range(lineStart(analysis, fromLine), lineStart(analysis, toLine)), String.join("", lines));
+    }
+
+    private static Position lineStart(Analysis analysis, int line) {
+        return line == 0 ? analysis.places().position(analysis.file(), 0) : new Position(line, 0);
     }
 }
