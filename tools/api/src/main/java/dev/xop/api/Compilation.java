@@ -11,6 +11,7 @@ public final class Compilation {
     private final List<Path> filesRead;
     private final List<Path> filesMissed;
     private final Set<String> usedDefines;
+    private final String sourceNames;
 
     Compilation(List<CompiledOp> ops, Session session) {
         this.ops = List.copyOf(ops);
@@ -18,6 +19,7 @@ public final class Compilation {
         this.filesRead = session.loader().filesRead();
         this.filesMissed = session.loader().filesMissed();
         this.usedDefines = session.usedDefines();
+        this.sourceNames = session.sourceNames();
     }
 
     /** Whether there was no error. There may still be warnings. */
@@ -47,7 +49,7 @@ public final class Compilation {
      * @throws XopException if there was an error, or there is not exactly one op
      */
     public CompiledOp op() {
-        Session.requireOne(ops().stream().map(CompiledOp::name).toList());
+        Session.requireOne(ops().stream().map(CompiledOp::name).toList(), sourceNames);
         return ops.get(0);
     }
 

@@ -53,7 +53,7 @@ public final class Runner implements AutoCloseable {
             python.setup(log);
             return python.executable();
         } catch (BackendUnavailableException e) {
-            throw XopException.of(ErrorKind.BACKEND, Span.NONE, e.getMessage());
+            throw XopException.of(backendError(Span.NONE, e));
         }
     }
 
@@ -117,8 +117,15 @@ public final class Runner implements AutoCloseable {
         } catch (RunException e) {
             throw new CompileError(ErrorKind.LIMIT_EXCEEDED, e.span(), String.valueOf(e.getMessage()));
         } catch (BackendException e) {
-            throw new CompileError(ErrorKind.BACKEND, op.lowering().source().span(), String.valueOf(e.getMessage()));
+            throw backendError(op.lowering().source().span(), e);
         }
+    }
+
+    /** A headline is one line, so the rest of what a backend says becomes a note. */
+    private static CompileError backendError(Span span, RuntimeException failure) {
+        String[] parts = String.valueOf(failure.getMessage()).split("\n", 2);
+        CompileError error = new CompileError(ErrorKind.BACKEND, span, parts[0]);
+        return parts.length == 1 ? error : error.note(parts[1]);
     }
 
     private static <T> T reporting(Supplier<T> work) {
@@ -127,7 +134,7 @@ public final class Runner implements AutoCloseable {
         } catch (CompileError e) {
             throw XopException.of(e);
         } catch (BackendUnavailableException e) {
-            throw XopException.of(ErrorKind.BACKEND, Span.NONE, e.getMessage());
+            throw XopException.of(backendError(Span.NONE, e));
         }
     }
 

@@ -18,9 +18,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 
 /** One pass of the compiler over some sources: the frontend's units, and all that went wrong so far. */
 final class Session {
+    private final List<Source> sources;
     private final Options options;
     private final Settings settings;
     private final RecordingLoader loader = new RecordingLoader();
@@ -30,6 +32,7 @@ final class Session {
     private record Declared(Unit unit, OpSignature op) {}
 
     Session(List<Source> sources, Options options) {
+        this.sources = sources;
         this.options = options;
         this.settings = new Settings(options.defines(), options.includes(), options.dynamicSizes());
         sources.forEach(source -> source.text().ifPresent(text -> loader.serve(source.path(), text)));
@@ -109,7 +112,7 @@ final class Session {
         if (hasErrors()) {
             throw new XopException(diagnostics());
         }
-        requireOne(selected.stream().map(declared -> declared.op().name()).toList());
+        requireOne(selected.stream().map(declared -> declared.op().name()).toList(), sourceNames());
         return selected.get(0);
     }
 
@@ -130,15 +133,16 @@ final class Session {
         }
     }
 
-    static void requireOne(List<String> ops) {
+    static void requireOne(List<String> ops, String sourceNames) {
         if (ops.size() != 1) {
-            throw XopException.of(
-                    ErrorKind.BAD_ARGUMENTS,
-                    Span.NONE,
-                    ops.isEmpty()
-                            ? "the source declares no op"
-                            : "one op is needed, and there are " + String.join(", ", ops));
+            String found =
+                    ops.isEmpty() ? "there is no op" : "one op is needed, and there are " + String.join(", ", ops);
+            throw XopException.of(new CompileError(ErrorKind.BAD_ARGUMENTS, Span.NONE, found + " in " + sourceNames));
         }
+    }
+
+    String sourceNames() {
+        return sources.stream().map(source -> source.path().toString()).collect(Collectors.joining(", "));
     }
 
     private boolean hasErrors() {

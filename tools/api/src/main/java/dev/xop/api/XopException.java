@@ -1,11 +1,8 @@
 package dev.xop.api;
 
 import dev.xop.frontend.diagnostic.CompileError;
-import dev.xop.frontend.diagnostic.ErrorKind;
-import dev.xop.ir.source.Span;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** A mistake in a program, its inputs or the set-up of a backend. Any other exception is a bug in xop or its caller. */
 public final class XopException extends RuntimeException {
@@ -17,10 +14,6 @@ public final class XopException extends RuntimeException {
                 .collect(Collectors.joining())
                 .stripTrailing());
         this.diagnostics = List.copyOf(diagnostics);
-    }
-
-    static XopException of(ErrorKind kind, Span span, @Nullable String message) {
-        return of(new CompileError(kind, span, String.valueOf(message)));
     }
 
     static XopException of(CompileError error) {

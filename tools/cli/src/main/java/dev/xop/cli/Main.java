@@ -13,6 +13,7 @@ import dev.xop.cli.command.SetupCommand;
 import dev.xop.cli.command.TestCommand;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
 import java.util.List;
 import picocli.CommandLine;
 import picocli.CommandLine.Help.Ansi;
@@ -79,6 +80,9 @@ public final class Main {
             return ExitStatus.USER_ERROR;
         } catch (IOException e) {
             terminal.error(e.getMessage());
+            return ExitStatus.USER_ERROR;
+        } catch (InvalidPathException e) {
+            terminal.error("cannot use the path " + e.getInput() + ": " + e.getReason());
             return ExitStatus.USER_ERROR;
         } catch (OutOfMemoryError e) {
             terminal.error("out of memory; allow more with, for example, XOP_JAVA_OPTS=-Xmx16g");

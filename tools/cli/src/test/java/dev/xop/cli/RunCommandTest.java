@@ -76,6 +76,7 @@ class RunCommandTest extends InFolder {
             x=[1,[2]] mask=[1,2]       | `x`
             x=[1 mask=[1]              | `x`
             x=absent.npy mask=[1]      | absent.npy
+            x=data.csv mask=[1]        | neither a .npy file
             absent.npz                 | absent.npz
             """)
     void aBadInputIsNamed(String inputs, String hint) throws IOException {

@@ -47,9 +47,8 @@ public final class OutputFiles implements AutoCloseable {
 
     private OutputStream open(Path file) throws IOException {
         boolean exists = Files.exists(file);
-        if (exists && !Files.isRegularFile(file)) {
-            // A rename would replace a device such as /dev/null, or a pipe.
-            return Files.newOutputStream(file, StandardOpenOption.WRITE);
+        if (exists && isStream(file)) {
+            return Files.newOutputStream(file, StandardOpenOption.APPEND);
         }
         for (Path input : exists ? inputs : List.<Path>of()) {
             if (Files.exists(input) && Files.isSameFile(input, file)) {
@@ -69,6 +68,11 @@ public final class OutputFiles implements AutoCloseable {
         } catch (FileAlreadyExistsException e) {
             throw new IOException("another output has the same name", e);
         }
+    }
+
+    /** A rename would replace a pipe or a device, or the log that /dev/stdout was sent to. */
+    private static boolean isStream(Path file) {
+        return !Files.isRegularFile(file) || file.toString().matches("/dev/(fd/)?[^/]+");
     }
 
     private Path stagingFolder(Path folder) throws IOException {

@@ -27,8 +27,14 @@ record Literal(String text, TensorType type) implements Input {
             """;
 
     static Literal parse(String text) throws IOException {
-        return new Literal(
-                text, compile("shaped", text, DType.F64).body().results().get(0).type());
+        try {
+            return new Literal(
+                    text,
+                    compile("shaped", text, DType.F64).body().results().get(0).type());
+        } catch (IOException e) {
+            String cause = String.valueOf(e.getMessage()).replace("the value of `-D VALUE` is not an expression: ", "");
+            throw new IOException("`" + text + "` is neither a .npy file nor a literal such as [1, 2.5]: " + cause, e);
+        }
     }
 
     @Override

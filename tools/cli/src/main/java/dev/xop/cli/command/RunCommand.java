@@ -56,6 +56,9 @@ public final class RunCommand implements Subcommand {
 
     @Override
     public ExitStatus execute(Terminal terminal) throws IOException {
+        if (output != null && output.toString().toLowerCase(Locale.ROOT).endsWith(".npy")) {
+            throw new UsageException("-o saves an archive of named results, so call the file .npz, not .npy");
+        }
         Source source = Source.file(file);
         Inputs inputs = inputs();
         Options options = op.narrowToOne(shared.toOptions(backend.defaultTarget()), List.of(source), "");
