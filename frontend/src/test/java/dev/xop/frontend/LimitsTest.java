@@ -48,6 +48,9 @@ class LimitsTest {
                 Named.of("90 run-time branches", op("x if x[0] > 0 else ".repeat(90) + "-x")),
                 Named.of("20 nested loops", body("while x[0] < 1 {".repeat(20) + "x += 1" + "}".repeat(20))),
                 Named.of("10,000 statements", body("x = tanh(x * 2.5 + x) - x\n".repeat(10_000))),
+                Named.of(
+                        "10,000 appends",
+                        body("parts = []\nfor i in range(10000) { parts += [x] }\nx = concat(parts)")),
                 Named.of("990 calls", "def f(x, n) = x if n == 0 else f(x + 1, n - 1)\n" + op("f(x, 990)")),
                 Named.of("10,000 consts", constChain(10_000)),
                 Named.of("100,000 numbers", op("f32([" + "1.5, ".repeat(100_000) + "])")),

@@ -128,6 +128,7 @@ final class Annotations {
             value = truncated.value();
         } else {
             evaluation.builder().at(operand.span());
+            evaluation.budget().spendOnReading(operand);
             value = open
                     ? Conversions.tensor(evaluation, operand)
                     : Conversions.tensor(evaluation, operand, element(annotation));

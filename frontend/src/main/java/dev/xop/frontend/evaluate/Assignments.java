@@ -67,10 +67,8 @@ final class Assignments {
         evaluation.builder().at(span);
         try {
             Datum updated = Indexing.update(evaluation, whole, indices, operator, value, span);
-            evaluation
-                    .budget()
-                    .spend(updated instanceof Datum.Seq seq ? seq.items().size() / 4 : 0, span);
-            bind(element.name(), Bounds.check(updated, span));
+            evaluation.budget().spendOnReading(value);
+            bind(element.name(), Bounds.check(evaluation.budget().spendOn(updated, span), span));
         } catch (CompileError e) {
             throw evaluation.origins().explain(e, List.of(whole, value));
         }

@@ -20,7 +20,8 @@ final class Budget {
     private static final int NODES = 1_000_000;
     private static final int EXPRESSION_DEPTH = 100_000;
     private static final int REGION_DEPTH = 100;
-    private static final int OPERANDS_PER_NODE = 16;
+    /** Copying a reference is this much cheaper than a step. */
+    private static final int COPIES_PER_STEP = 16;
 
     private final Evaluation evaluation;
     private long steps;
@@ -43,10 +44,18 @@ final class Budget {
         }
     }
 
-    /** Charges for making a value, whose cost goes by its size. */
-    Datum spendOn(Datum made, Span span) {
+    /** Charges for what a builtin has made, down to the items of a sequence. */
+    Datum spendOnNew(Datum made, Span span) {
         if (made instanceof Datum.Seq sequence) {
             spend(4L * sequence.weight(), span);
+        }
+        return spendOn(made, span);
+    }
+
+    /** Charges for a value by its size. The items of a sequence are taken to have been paid for. */
+    Datum spendOn(Datum made, Span span) {
+        if (made instanceof Datum.Seq sequence) {
+            spend(sequence.items().size() / COPIES_PER_STEP, span);
         } else if (made instanceof Datum.Text text) {
             spend(text.value().length() / 8, span);
         } else if (made instanceof Datum.Int integer) {
@@ -108,14 +117,15 @@ final class Budget {
 
         @Override
         public List<Value> addAll(Op op, List<Value> operands) {
-            nodes += 1 + operands.size() / OPERANDS_PER_NODE;
-            if (nodes > NODES) {
+            if (++nodes > NODES) {
                 throw exceeded(span(), "the program unrolls to more than %,d operations", NODES);
             }
             List<Value> results = super.addAll(op, operands);
             for (Value result : results) {
                 Bounds.checkShape(result.shape(), span());
+                spend(result.rank() * (1 + result.rank() / 4L), span());
             }
+            spend(operands.size(), span());
             return results;
         }
     }

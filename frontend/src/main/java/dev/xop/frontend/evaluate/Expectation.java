@@ -56,7 +56,8 @@ final class Expectation {
     /** @param item which part of the two sides these are, if they are parts */
     private Optional<Diagnostic> compare(Operand left, Operand right, String item) {
         evaluation.builder().at(claim.span());
-        evaluation.budget().spend(1, claim.span());
+        evaluation.budget().spendOnReading(left);
+        evaluation.budget().spendOnReading(right);
         Datum one = left.datum();
         Datum other = right.datum();
         if (one instanceof Datum.Tensor || other instanceof Datum.Tensor) {
@@ -117,6 +118,7 @@ final class Expectation {
     }
 
     private Optional<Diagnostic> holds(Operand claimed) {
+        evaluation.budget().spendOnReading(claimed);
         for (Datum leaf : Conversions.leaves(claimed)) {
             if (!(leaf instanceof Datum.Bool
                     || (leaf instanceof Datum.Tensor tensor

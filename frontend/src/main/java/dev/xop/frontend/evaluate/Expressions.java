@@ -69,7 +69,12 @@ final class Expressions implements Expr.Visitor<Datum> {
     /** {@code left operator right}, for an expression or for {@code +=}. */
     Datum apply(String operator, Operand left, Operand right, Span span) {
         evaluation.builder().at(span);
-        evaluation.budget().spendOnReading(right);
+        boolean joinsSequences = (operator.equals("+") || operator.equals("*"))
+                && !(left.datum() instanceof Datum.Tensor || right.datum() instanceof Datum.Tensor);
+        if (!joinsSequences) {
+            evaluation.budget().spendOnReading(left);
+            evaluation.budget().spendOnReading(right);
+        }
         try {
             return evaluation.budget().spendOn(Operators.binary(evaluation, operator, left, right, span), span);
         } catch (CompileError e) {
@@ -138,15 +143,19 @@ final class Expressions implements Expr.Visitor<Datum> {
     @Override
     public Datum comprehension(Expr.Comprehension comprehension) {
         List<Datum> items = new ArrayList<>();
-        new Expressions(evaluation, frame.inner()).collect(comprehension, 0, items);
+        new Expressions(evaluation, frame.inner()).collect(comprehension, 0, items, 0);
         return Bounds.check(Datum.of(items), comprehension.span());
     }
 
-    private void collect(Expr.Comprehension comprehension, int position, List<Datum> items) {
+    /** Adds the items of the clauses from {@code position} on, and returns the weight of all so far. */
+    private long collect(Expr.Comprehension comprehension, int position, List<Datum> items, long weightBefore) {
+        long weight = weightBefore;
         if (position == comprehension.clauses().size()) {
-            items.add(evaluate(comprehension.element()));
-            Bounds.checkItems(items.size(), comprehension.span());
-            return;
+            Datum item = evaluate(comprehension.element());
+            items.add(item);
+            weight += item instanceof Datum.Seq inner ? 1 + inner.weight() : 1;
+            Bounds.checkItems((double) weight, comprehension.span());
+            return weight;
         }
         Expr.Clause clause = comprehension.clauses().get(position);
         Span source = clause.source().span();
@@ -157,9 +166,10 @@ final class Expressions implements Expr.Visitor<Datum> {
                 evaluation.budget().spend(2, source);
                 assignments.bind(clause.target(), new Operand(item, source));
                 if (clause.filter() == null || Conditions.known(operand(clause.filter()), "a comprehension's `if`")) {
-                    collect(comprehension, position + 1, items);
+                    weight = collect(comprehension, position + 1, items, weight);
                 }
             }
+            return weight;
         } finally {
             evaluation.budget().ascend();
         }
@@ -241,8 +251,9 @@ final class Expressions implements Expr.Visitor<Datum> {
             }
             if (!(call.callee() instanceof Expr.Variable name && name.name().equals("len"))) {
                 positional.forEach(evaluation.budget()::spendOnReading);
+                named.forEach(argument -> evaluation.budget().spendOnReading(argument.operand()));
             }
-            return evaluation.budget().spendOn(result, call.span());
+            return evaluation.budget().spendOnNew(result, call.span());
         } catch (CompileError e) {
             named.forEach(argument -> positional.add(argument.operand()));
             throw evaluation.origins().explain(e, positional);

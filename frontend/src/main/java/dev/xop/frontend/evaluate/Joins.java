@@ -25,12 +25,9 @@ final class Joins {
         if (!isNumeric(operand)) {
             return Optional.empty();
         }
-        Value value = operand.datum() instanceof Datum.Tensor tensor
-                ? tensor.value()
-                : Conversions.tensor(context, operand, type.dtype());
-        if (operand.datum().isNumber()) {
-            return Optional.of(context.builder().broadcast(value, type.shape()));
-        }
+        Value value = operand.datum() instanceof Datum.Seq
+                ? Conversions.tensor(context, operand, type.dtype())
+                : Conversions.filling(context, operand, type);
         return Optional.of(value).filter(converted -> converted.type().equals(type));
     }
 

@@ -99,6 +99,8 @@ final class RunTimeIf {
     /** Plans the value that is one or the other, which can be had after {@link #finish}. */
     Supplier<Datum> merge(Operand then, Operand otherwise, String complaint) {
         evaluation.budget().spend(4, span);
+        evaluation.budget().spendOnReading(then);
+        evaluation.budget().spendOnReading(otherwise);
         if (then.datum().equals(otherwise.datum())) {
             return then::datum;
         }

@@ -33,6 +33,8 @@ final class RunTimeLoop {
         ALL
     }
 
+    private static final int TRIAL_STEPS = 100;
+
     private final Evaluation evaluation;
     private final Statement.While loop;
     private final LiveVariables variables;
@@ -60,6 +62,7 @@ final class RunTimeLoop {
                 .map(leaf -> ((Datum.Tensor) leaf).value())
                 .toList();
         List<TensorType> types = initial.stream().map(Value::type).toList();
+        evaluation.budget().spend(8L * initial.size(), loop.span());
         Builder outer = placedBuilder();
         Region condition =
                 outer.region(types, (inner, values) -> evaluation.within(inner, () -> List.of(condition(values))));
@@ -97,6 +100,7 @@ final class RunTimeLoop {
         Map<String, Frame.Binding> start = new HashMap<>(before);
         start.putAll(carried);
         Builder scratch = placedBuilder().nested();
+        evaluation.budget().spend(TRIAL_STEPS, loop.span());
         Map<String, Frame.Binding> after = evaluation
                 .onTrial(
                         loop.span(), false, () -> evaluation.within(scratch, () -> variables.after(loop.body(), start)))

@@ -19,6 +19,9 @@ public final class UnknownNames {
             Set.of("np", "numpy", "jnp", "jax", "lax", "tf", "tensorflow", "torch", "math", "nn", "scipy");
     private static final Pattern QUALIFIED = Pattern.compile("(?:\\.(\\w+)){1,4}");
 
+    /** More names than this are generated ones, and searching them for each error would take seconds. */
+    private static final int MOST_CANDIDATES = 5_000;
+
     private UnknownNames() {}
 
     /** @param variables those bound where the name is used */
@@ -44,6 +47,9 @@ public final class UnknownNames {
         }
         List<String> candidates = new ArrayList<>(variables);
         candidates.addAll(scope.visibleNames());
+        if (candidates.size() > MOST_CANDIDATES) {
+            candidates.clear();
+        }
         candidates.addAll(Builtins.names());
         candidates.addAll(List.of("true", "false", "none", "inf", "nan"));
         return error.suggest(name, candidates);

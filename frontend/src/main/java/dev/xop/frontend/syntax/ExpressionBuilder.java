@@ -66,7 +66,7 @@ final class ExpressionBuilder extends XopParserBaseVisitor<Expr> {
         String text = token.getText();
         String known = spellings.get(text);
         if (known == null) {
-            boolean ascii = token.getText().getBytes(StandardCharsets.UTF_8).length == text.length();
+            boolean ascii = text.getBytes(StandardCharsets.UTF_8).length == text.length();
             known = ascii ? text : Normalizer.normalize(text, Normalizer.Form.NFC);
             spellings.put(text, known);
         }

@@ -41,6 +41,17 @@ public final class Conversions {
         return new Conversions(context, dtype, false).convert(operand);
     }
 
+    /** A tensor as it is, or a number spread over a tensor of the given type. */
+    public static Value filling(Context context, Operand operand, TensorType type) {
+        if (operand.datum() instanceof Datum.Tensor tensor) {
+            return tensor.value();
+        }
+        Builder b = context.builder();
+        return operand.datum() instanceof Datum.Size size
+                ? b.broadcast(b.size(size.value(), type.dtype()), type.shape())
+                : b.splat(Numbers.fit(operand, type.dtype()), type.shape());
+    }
+
     public static Value cast(Context context, Operand operand, DType dtype) {
         return new Conversions(context, dtype, true).convert(operand);
     }

@@ -4,13 +4,17 @@ import dev.xop.frontend.diagnostic.ErrorKind;
 import dev.xop.frontend.value.Bounds;
 import dev.xop.frontend.value.Context;
 import dev.xop.frontend.value.Conversions;
+import dev.xop.frontend.value.Datum;
 import dev.xop.frontend.value.Operand;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
+import dev.xop.ir.type.TensorType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** NumPy's broadcasting, with errors that show both shapes. */
 public final class Broadcasting {
@@ -18,9 +22,31 @@ public final class Broadcasting {
 
     /** The operands as tensors of one element type and one shape. */
     public static List<Term> unify(Context context, List<Operand> operands) {
+        TensorType plain = soleType(operands);
+        if (plain != null) {
+            List<Term> terms = new ArrayList<>(operands.size());
+            for (Operand operand : operands) {
+                terms.add(new Term(context.builder(), Conversions.filling(context, operand, plain)));
+            }
+            return terms;
+        }
         return together(context.builder(), operands, Conversions.tensors(context, operands)).stream()
                 .map(value -> new Term(context.builder(), value))
                 .toList();
+    }
+
+    /** The type of the operands, if they are tensors of one type and numbers. Most are, and long programs are made of them. */
+    private static @Nullable TensorType soleType(List<Operand> operands) {
+        TensorType type = null;
+        for (Operand operand : operands) {
+            if (operand.datum() instanceof Datum.Tensor tensor
+                    && (type == null || type.equals(tensor.value().type()))) {
+                type = tensor.value().type();
+            } else if (!operand.datum().isNumber()) {
+                return null;
+            }
+        }
+        return type;
     }
 
     /** Broadcasts tensors against one another. Each has the operand that it came from. */

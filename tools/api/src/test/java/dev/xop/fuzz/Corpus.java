@@ -1,4 +1,4 @@
-package dev.xop.frontend;
+package dev.xop.fuzz;
 
 import dev.xop.frontend.syntax.Parser;
 import dev.xop.ir.source.SourceFile;
@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** The programs in {@code testdata}, as seeds for tests that vary them. */
-public final class Corpus {
-    public static final Path TESTDATA = Path.of(System.getProperty("xop.root"), "testdata");
+final class Corpus {
+    static final Path TESTDATA = Path.of(System.getProperty("xop.root"), "testdata");
 
     private Corpus() {}
 
     /** Those that parse. */
-    public static List<SourceFile> programs() {
+    static List<SourceFile> programs() {
         try (Stream<Path> files = Files.walk(TESTDATA)) {
             List<SourceFile> programs = new ArrayList<>();
             for (Path path : files.filter(file -> file.toString().endsWith(".xop"))

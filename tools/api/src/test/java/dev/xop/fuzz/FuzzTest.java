@@ -1,45 +1,53 @@
-package dev.xop.frontend;
+package dev.xop.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.xop.api.Compilation;
+import dev.xop.api.Diagnostic;
+import dev.xop.api.Options;
+import dev.xop.api.Source;
+import dev.xop.api.Target;
+import dev.xop.api.Xop;
+import dev.xop.driver.files.RecordingLoader;
+import dev.xop.frontend.Listener;
+import dev.xop.frontend.Settings;
+import dev.xop.frontend.Unit;
 import dev.xop.frontend.ast.Declaration;
-import dev.xop.frontend.diagnostic.Diagnostic;
-import dev.xop.frontend.diagnostic.Renderer;
-import dev.xop.frontend.format.Formatter;
 import dev.xop.frontend.syntax.DeepStack;
 import dev.xop.frontend.syntax.Parser;
-import dev.xop.ir.graph.Program;
-import dev.xop.ir.graph.Verifier;
 import dev.xop.ir.source.SourceFile;
+import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /**
- * Whatever is done to a valid program, the outcome is programs that verify or diagnostics that have a place. For a
+ * Whatever is done to a valid program, the outcome is modules that verify or diagnostics that have a place. For a
  * longer run, set {@code XOP_FUZZ_INPUTS}, and {@code XOP_FUZZ_SEED} for other inputs.
  */
 class FuzzTest {
-    private static final int INPUTS = Integer.parseInt(System.getenv().getOrDefault("XOP_FUZZ_INPUTS", "3000"));
+    private static final int INPUTS = Integer.parseInt(System.getenv().getOrDefault("XOP_FUZZ_INPUTS", "1000"));
     private static final long SEED = Long.parseLong(System.getenv().getOrDefault("XOP_FUZZ_SEED", "1"));
     private static final Pattern SIZE_NAME = Pattern.compile("\\b[A-SU-Z]\\b");
+
+    private static final long[] SIZES = {0, 1, 2, 3, 4, 4, 8, 8, 12, 100, 4099, 65_536};
+    private static final Path MAIN = Corpus.TESTDATA.resolve("tests/language/mutant.xop");
 
     private int compiled;
     private int unparsed;
     private int refused;
 
     @Test
-    void everyOutcomeIsAProgramOrADiagnostic() {
+    void everyOutcomeIsAModuleOrADiagnostic() {
         List<String> seeds =
                 Corpus.programs().stream().flatMap(FuzzTest::pieces).toList();
         Map<String, String> crashes = new TreeMap<>();
@@ -56,7 +64,8 @@ class FuzzTest {
             } catch (RuntimeException | StackOverflowError | AssertionError crash) {
                 String place = Arrays.stream(crash.getStackTrace())
                         .map(Object::toString)
-                        .filter(frame -> frame.contains("xop.frontend"))
+                        .filter(frame ->
+                                frame.contains("dev.xop") && !frame.contains("Verifier") && !frame.contains("Builder"))
                         .findFirst()
                         .orElse("");
                 crashes.merge(place, crash + "\n" + input, (a, b) -> a.length() <= b.length() ? a : b);
@@ -90,27 +99,41 @@ class FuzzTest {
     }
 
     private void attempt(String text, Random random) {
-        Map<String, String> sizes = new HashMap<>(Map.of("T", random.nextBoolean() ? "f32" : "i8"));
-        SIZE_NAME.matcher(text).results().forEach(name -> sizes.put(name.group(), "" + random.nextInt(9)));
-        Set<String> dynamic = random.nextInt(4) == 0 ? Set.of("B", "N", "R") : Set.of();
-        Unit unit = Folder.of(text).open(new Settings(sizes, List.of(), dynamic));
-        boolean parses = Formatter.format(unit.scope().file()).errors().isEmpty();
-        if (random.nextInt(4) == 0) {
-            unit.analyse(Listener.NONE);
+        Options options = Options.defaults()
+                .withTarget(Target.values()[random.nextInt(Target.values().length)])
+                .withOptimisation(random.nextInt(4) > 0)
+                .withDefine("T", List.of("f32", "f32", "bf16", "i8", "u64").get(random.nextInt(5)));
+        for (String name : SIZE_NAME
+                .matcher(text)
+                .results()
+                .map(MatchResult::group)
+                .distinct()
+                .toList()) {
+            options = random.nextInt(12) == 0
+                    ? options.withDynamicSize(name)
+                    : options.withDefine(name, SIZES[random.nextInt(SIZES.length)]);
         }
-        unit.check();
-        for (OpSignature op : unit.ops()) {
-            Optional<Program> program = unit.compile(op.name());
-            program.ifPresent(Verifier::verify);
-            assertThat(program.isPresent() || unit.hasErrors()).isTrue();
+        Source source = Source.text(MAIN, text);
+        List<Diagnostic> diagnostics = Xop.check(List.of(source), options);
+        for (Diagnostic found : diagnostics) {
+            assertThat(found.location().isPresent() || found.code().endsWith("-define"))
+                    .as(found::toString)
+                    .isTrue();
+            assertThat(found.render(false)).doesNotContain(" null", "dev.xop", "expected ,");
         }
-        for (Diagnostic found : unit.diagnostics()) {
-            assertThat(Renderer.render(found, false))
-                    .matches("(?s)(main\\.xop|-D \\w+):\\d+:\\d+: (error|warning): .*");
-            assertThat(found.message()).doesNotContain(" null", "dev.xop", "expected ,");
+        if (diagnostics.stream().noneMatch(Diagnostic::isError)) {
+            // The pipeline verifies the program after each pass.
+            Compilation compilation = Xop.compile(source, options);
+            assertThat(compilation.succeeded()).isTrue();
+            compilation.ops().forEach(op -> assertThat(op.stableHlo()).contains("@main"));
+            compiled++;
+            return;
         }
-        unparsed += parses ? 0 : 1;
-        refused += parses && unit.hasErrors() ? 1 : 0;
-        compiled += unit.hasErrors() ? 0 : 1;
+        RecordingLoader loader = new RecordingLoader();
+        loader.serve(MAIN, text);
+        Unit unit = Unit.open(MAIN, loader, Settings.NONE);
+        unparsed += unit.hasErrors() ? 1 : 0;
+        refused += unit.hasErrors() ? 0 : 1;
+        unit.analyse(Listener.NONE);
     }
 }

@@ -1,4 +1,4 @@
-package dev.xop.frontend;
+package dev.xop.fuzz;
 
 import dev.xop.frontend.builtin.Builtins;
 import dev.xop.frontend.syntax.Lexeme;
@@ -9,7 +9,7 @@ import java.util.Random;
 import java.util.TreeSet;
 
 /** Damages valid programs the way that editing does, and a few ways that it does not. */
-public final class Mutator {
+final class Mutator {
     private static final List<String> SYMBOLS = List.of(
             "( ) [ ] { } , : ; . ... = += -> => + - * / // % ** @ ~ & | ^ << >> == != < >= \" ' # \\ \r \n \0 é 𝜇 \uFEFF if else for in while return assert expect and or not def op const mesh over inout test import _"
                     .split(" "));
@@ -20,16 +20,16 @@ public final class Mutator {
 
     private final Random random;
 
-    public Mutator(Random random) {
+    Mutator(Random random) {
         this.random = random;
     }
 
-    public <T> T oneOf(List<T> choices) {
+    <T> T oneOf(List<T> choices) {
         return choices.get(random.nextInt(choices.size()));
     }
 
     /** Most changes keep the syntax, so that they reach the evaluator. */
-    public String mutate(String program) {
+    String mutate(String program) {
         List<Lexeme> lexemes = Lexeme.of(new SourceFile("", program));
         if (lexemes.isEmpty()) {
             return oneOf(SYMBOLS);
