@@ -170,11 +170,12 @@ public final class Dim {
         StringJoiner text = new StringJoiner(" + ");
         for (Term term : terms()) {
             String names = String.join(" * ", term.names());
-            text.add(
-                    names.isEmpty()
-                            ? Long.toString(term.coefficient())
-                            : term.coefficient() == 1 ? names : term.coefficient() + " * " + names);
+            text.add(names.isEmpty() ? Long.toString(term.coefficient()) : factor(term.coefficient()) + names);
         }
         return text.toString().replace("+ -", "- ");
+    }
+
+    private static String factor(long coefficient) {
+        return coefficient == 1 ? "" : coefficient == -1 ? "-" : coefficient + " * ";
     }
 }
