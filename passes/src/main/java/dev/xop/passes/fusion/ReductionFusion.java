@@ -9,7 +9,7 @@ import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.RuleSet;
 import dev.xop.passes.simplify.RemoveEmpty;
 
-/** Shrinks reductions, lets them share work, and fuses siblings where the target gains. Its measure is the number of elements that reduction loops visit. */
+/** Shrinks reductions, lets them share work, and fuses siblings where the target gains. Its measure is the number of places that reduction loops visit, counting a fused loop once; a rule that keeps that moves a reduction toward the parameters. */
 public final class ReductionFusion implements Pass {
     public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),

@@ -14,10 +14,7 @@ import dev.xop.passes.simplify.RemoveEmpty;
 import dev.xop.passes.simplify.SliceOfBroadcast;
 import dev.xop.passes.simplify.SliceOfConcat;
 
-/**
- * Moves pads later and crops earlier until they cancel, or until a reduction, contraction or window takes the padding in. Its measure is the number of elements
- * that ops compute; a rule that keeps that moves a pad toward the results.
- */
+/** Moves pads later and crops earlier until they cancel, or until a reduction, contraction or window takes the padding in. Its measure is the number of elements that arithmetic on tensors reads, where a fill is one scalar and free; a rule that keeps that moves a pad toward the results, or a slice toward the parameters. */
 public final class PaddingElimination implements Pass {
     public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),

@@ -16,7 +16,7 @@ import dev.xop.passes.target.Trait;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Makes selections from split tensors run on each device's share. XLA splits every other op by itself, but would gather these whole. */
+/** Makes selections from split tensors run on each device's share. XLA splits every other op by itself, but would gather these whole. Its measure is the number of selections that are left to XLA. */
 public final class Partition implements Pass {
     @Override
     public String name() {

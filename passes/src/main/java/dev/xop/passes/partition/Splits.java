@@ -10,6 +10,7 @@ import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.If;
+import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Transpose;
@@ -55,6 +56,8 @@ final class Splits {
     void leave(Node node) {
         if (node.op() instanceof While) {
             inherit(node.results(), node.ownOperands());
+        } else if (node.op() instanceof PerShard shards) {
+            node.results().forEach(result -> put(result, shards.outputs().get(result.index())));
         } else if (node.op() instanceof If branch) {
             inherit(node.results(), branch.whenTrue().results());
         } else {

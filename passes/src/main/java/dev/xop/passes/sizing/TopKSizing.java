@@ -12,7 +12,7 @@ import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.RuleSet;
 
-/** Turns sliced sorts into top-ks, and plans approximate ones. It only records plans, so that a program lowers without it too. */
+/** Turns sliced sorts into top-ks, and plans approximate ones. It only records plans, so that a program lowers without it too. Its measure is the number of elements that are fully sorted. */
 public final class TopKSizing implements Pass {
     private static final RuleSet CLEAN_UP = RuleSet.of(new SliceOfPad());
 
