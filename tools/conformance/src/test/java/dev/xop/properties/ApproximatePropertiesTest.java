@@ -1,0 +1,96 @@
+package dev.xop.properties;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.xop.frontend.Settings;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.interpreter.Interpreter;
+import dev.xop.ir.tensor.Scalar;
+import dev.xop.ir.tensor.Tensor;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.PipelineOptions;
+import dev.xop.passes.rewrite.Match;
+import dev.xop.passes.target.Target;
+import dev.xop.passes.target.Trait;
+import dev.xop.properties.generator.Frontend;
+import dev.xop.properties.generator.HardInputs;
+import dev.xop.properties.oracle.Answer;
+import dev.xop.properties.oracle.Latitude;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
+
+/** Which candidates a lowered {@code approx_top_k} finds is its own affair, so other properties leave it out. The rest of its contract is here. */
+@AddLifecycleHook(Effort.class)
+@StatisticsReport(onFailureOnly = true)
+class ApproximatePropertiesTest {
+    private static final String SOURCE = """
+            mesh chips = 2
+
+            def same(a, b) = all(a == b or (a != a and b != b))
+
+            op check(x: T[2, N%s]) {
+              values, ids = approx_top_k(x, K, largest=LARGEST, recall=RECALL)
+              order = sort(ids)
+              in_range = all(order >= 0 and order < N)
+              distinct = all(order[:, 1:] > order[:, :-1])
+              by_index = argsort(take_along_axis(x, order), descending=LARGEST)
+              best_first = same(ids, take_along_axis(order, by_index))
+              return in_range, distinct, best_first, same(values, take_along_axis(x, ids)), values
+            }
+            """;
+
+    @Property(tries = 60, seed = "6", edgeCases = EdgeCasesMode.NONE)
+    void givesDistinctElementsBestFirstAndAsGoodAsThePlanPromises(
+            @ForAll DType dtype,
+            @ForAll("lengths") int n,
+            @ForAll @IntRange(min = 2, max = 60) int k,
+            @ForAll boolean largest,
+            @ForAll("recalls") double recall,
+            @ForAll("targets") Target target,
+            @ForAll boolean split,
+            @ForAll long seed) {
+        Map<String, String> defines =
+                Map.of("T", "" + dtype, "N", "" + n, "K", "" + k, "LARGEST", "" + largest, "RECALL", "" + recall);
+        String over = split && n % 2 == 0 && target.has(Trait.SHARDS) ? " over chips" : "";
+        Program program = Frontend.compile(SOURCE.formatted(over), "check", new Settings(defines, List.of(), Set.of()));
+        List<Tensor> inputs = HardInputs.of(program, seed);
+        CheckedLowering lowering = new CheckedLowering(program, program, inputs, PipelineOptions.optimizing(target));
+
+        List<Tensor> results = Interpreter.run(lowering.run(), inputs);
+
+        assertThat(results.subList(0, 4)).containsOnly(Tensor.filled(Scalar.of(true), Shape.SCALAR));
+        Program planned = lowering.last("top-k-sizing").program();
+        assertThat(new Answer(Interpreter.run(planned, inputs).get(4), Latitude.SIGN_OF_ZERO).objection(results.get(4)))
+                .isEmpty();
+        Statistics.label("bins are used")
+                .collect(Match.any(planned.body(), CheckedLowering::approximates))
+                .coverage(share -> share.check(true).count(count -> count >= 5));
+    }
+
+    @Provide
+    Arbitrary<Integer> lengths() {
+        return Arbitraries.of(130, 300, 1031, 2048, 4099, 6000);
+    }
+
+    @Provide
+    Arbitrary<Double> recalls() {
+        return Arbitraries.of(0.5, 0.8, 0.95);
+    }
+
+    @Provide
+    Arbitrary<Target> targets() {
+        return Arbitraries.of(Target.ALL);
+    }
+}

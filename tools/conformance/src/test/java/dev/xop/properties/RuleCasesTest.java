@@ -1,0 +1,143 @@
+package dev.xop.properties;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.xop.frontend.Settings;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Program;
+import dev.xop.ir.op.core.CoreOp;
+import dev.xop.ir.op.intent.IntentOp;
+import dev.xop.ir.text.Printer;
+import dev.xop.passes.PipelineOptions;
+import dev.xop.passes.Remark;
+import dev.xop.passes.target.Target;
+import dev.xop.properties.generator.Frontend;
+import dev.xop.properties.generator.HardInputs;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.assertj.core.description.Description;
+import org.assertj.core.description.TextDescription;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * Runs {@code testdata/passes/PASS.xop}. Each op there goes through {@link CheckedLowering} on several inputs, and the comments above it say what else must hold:
+ *
+ * <ul>
+ *   <li>{@code fires: RULE, ...} and {@code declines: RULE, ...}, up to the end of the pass;
+ *   <li>{@code leaves: no Pad, 1 Dot}, the ops after the pass;
+ *   <li>{@code says: TEXT}, part of a remark;
+ *   <li>{@code target: NAME}, if it is not {@code cpu}.
+ * </ul>
+ */
+class RuleCasesTest {
+    private static final Path FOLDER = Path.of(System.getProperty("xop.root"), "testdata/passes");
+    private static final Pattern CASE = Pattern.compile("((?:^# \\w+: .*\\n)*)^op (\\w+)", Pattern.MULTILINE);
+    private static final Set<String> KEYS = Set.of("fires", "declines", "leaves", "says", "target");
+    private static final int INPUT_SETS = 6;
+
+    private record Case(String pass, String source, String op, Map<String, String> claims) {
+        List<String> listed(String key) {
+            return claims.containsKey(key) ? List.of(claims.get(key).split(", ")) : List.of();
+        }
+
+        @Override
+        public String toString() {
+            return pass + ": " + op;
+        }
+    }
+
+    static List<Case> cases() throws IOException {
+        List<Case> cases = new ArrayList<>();
+        try (Stream<Path> files = Files.list(FOLDER)) {
+            for (Path file : files.sorted().toList()) {
+                String source = Files.readString(file).replace("\r", "");
+                String pass = file.getFileName().toString().replace(".xop", "");
+                CASE.matcher(source)
+                        .results()
+                        .forEach(found -> cases.add(new Case(pass, source, found.group(2), claims(found))));
+            }
+        }
+        return cases;
+    }
+
+    @Test
+    void eachRuleHasACaseWhereItFiresAndOneWhereItMustNot() throws IOException {
+        for (String key : List.of("fires", "declines")) {
+            assertThat(cases().stream().flatMap(each -> each.listed(key).stream()))
+                    .as(key)
+                    .hasSameElementsAs(RuleNames.optimising());
+        }
+    }
+
+    @ParameterizedTest
+    @MethodSource("cases")
+    void holds(Case given) {
+        assertThat(given.claims().keySet()).as(given.toString()).isNotEmpty().isSubsetOf(KEYS);
+        Program program = Frontend.compile(given.source(), given.op(), new Settings(Map.of(), List.of(), Set.of("B")));
+        Program plain =
+                Frontend.compile(given.source(), given.op(), new Settings(Map.of("B", "3"), List.of(), Set.of()));
+        PipelineOptions options = PipelineOptions.optimizing(
+                Target.named(given.claims().getOrDefault("target", "cpu")).orElseThrow());
+
+        for (int seed = 0; seed < INPUT_SETS; seed++) {
+            CheckedLowering lowering = new CheckedLowering(program, plain, HardInputs.of(plain, seed), options);
+            lowering.run();
+            assertClaims(given, lowering);
+        }
+    }
+
+    private static void assertClaims(Case given, CheckedLowering lowering) {
+        CheckedLowering.Stage stage =
+                given.pass().equals("simplify") ? lowering.first(given.pass()) : lowering.last(given.pass());
+        Description ir = new TextDescription("%s%n%s", given, Printer.print(stage.program()));
+        // A rule of a later pass can be named too.
+        List<String> fired = given.pass().equals("partition") ? lowering.firedRules() : stage.firedSoFar();
+        given.listed("fires").forEach(rule -> assertThat(fired).as(ir).contains(rule));
+        given.listed("declines").forEach(rule -> assertThat(fired).as(ir).doesNotContain(rule));
+        for (String claim : given.listed("leaves")) {
+            String[] words = claim.split(" ");
+            Class<?> type = opClass(words[1]);
+            assertThat(stage.program()
+                            .body()
+                            .allNodes()
+                            .map(Node::op)
+                            .filter(type::isInstance)
+                            .count())
+                    .as("%s of %s", words[1], ir)
+                    .isEqualTo(words[0].equals("no") ? 0 : Long.parseLong(words[0]));
+        }
+        if (given.claims().containsKey("says")) {
+            assertThat(lowering.remarks().stream().map(Remark::message))
+                    .as(ir)
+                    .anyMatch(message -> message.contains(given.claims().get("says")));
+        }
+    }
+
+    /** The visitors know every op, so a misspelt name cannot pass for one that is absent. */
+    private static Class<?> opClass(String name) {
+        return Stream.of(CoreOp.Visitor.class, IntentOp.Visitor.class)
+                .flatMap(visitor -> Stream.of(visitor.getMethods()))
+                .map(visit -> visit.getParameterTypes()[0])
+                .filter(type -> type.getSimpleName().equals(name))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static Map<String, String> claims(MatchResult found) {
+        return found.group(1)
+                .lines()
+                .map(line -> line.substring(2).split(": ", 2))
+                .collect(Collectors.toMap(pair -> pair[0], pair -> pair[1]));
+    }
+}
