@@ -91,14 +91,16 @@ def median_seconds(
 ) -> list[float]:
     """Runs the entrants in turn for about that long, after one round to warm up."""
     placed = entrants[0].executable.place(inputs)
+    random = np.random.default_rng(0)
 
     def one_round() -> list[float]:
-        times = []
-        for entrant in entrants:
+        times = [0.0] * len(entrants)
+        # A run inherits caches and sleeping threads from the one before, so the order varies.
+        for position in random.permutation(len(entrants)):
             start = time.perf_counter()
-            for result in entrant.executable.launch(placed):
+            for result in entrants[position].executable.launch(placed):
                 result.block_until_ready()
-            times.append(time.perf_counter() - start)
+            times[position] = time.perf_counter() - start
         return times
 
     one_round()

@@ -26,9 +26,14 @@ def misses_goal(result: Result) -> bool:
     return result.workload.goal is not None and result.speedup < result.workload.goal
 
 
+def scratch(result: Result) -> str:
+    ours, theirs = (entrant.executable.scratch_bytes() for entrant in (result.xop, result.peer))
+    text = f"{ours / 1e6:.1f} / {theirs / 1e6:.1f}"
+    return f"**{text}**" if ours > theirs + result.input_bytes / 4 else text
+
+
 def row(result: Result) -> str:
     goal = result.workload.goal
-    scratch = (entrant.executable.scratch_bytes() / 1e6 for entrant in (result.xop, result.peer))
     cells = (
         result.workload.title,
         figure(result.xop_seconds * 1e3),
@@ -36,7 +41,7 @@ def row(result: Result) -> str:
         f"{figure(result.speedup)}×",
         "" if goal is None else f"{goal:g}×{', **missed**' if misses_goal(result) else ''}",
         "" if result.floor_seconds is None else figure(result.floor_seconds * 1e3),
-        " / ".join(f"{megabytes:.1f}" for megabytes in scratch),
+        scratch(result),
         f"{result.xop.compile_seconds:.2f}",
     )
     return f"| {' | '.join(cells)} |"
