@@ -8,6 +8,7 @@ import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.intent.ArgBest;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
@@ -17,8 +18,10 @@ import java.util.function.UnaryOperator;
 
 /** {@code argmax} and {@code argmin}: one reduction of keys and indices, or plain reductions where only those run on vectors. */
 final class ExpandArgBest extends Rule<ArgBest> {
-    /** An axis up to this long is searched whole. */
+    /** An axis up to this long is searched whole, and so is a tensor up to the next size. */
     private static final long SHORT = 256;
+
+    private static final long SMALL = 1 << 18;
 
     private static final long WIDEST = 1024;
 
@@ -57,7 +60,8 @@ final class ExpandArgBest extends Rule<ArgBest> {
     private static Value throughBlocks(Rewriter b, Value x, Order order) {
         int axis = x.rank() - 1;
         long n = x.size(axis);
-        if (n <= SHORT) {
+        Dim elements = x.shape().elements();
+        if (n <= SHORT || (elements.isConstant() && elements.constant() <= SMALL)) {
             return firstMaximum(b, order.keys(b, x), axis);
         }
         Blocks blocks =

@@ -23,6 +23,8 @@ import java.util.Optional;
 
 /** A vector of flags packed 32 to a word, with running counts, in which the i-th true flag can be found without visiting the others. */
 final class PackedFlags {
+    private static final long ALIGNMENT = 256;
+
     private final Builder b;
     private final DType index;
     private final Value words;
@@ -47,7 +49,9 @@ final class PackedFlags {
 
     /** The positions of the first {@code size} true flags. Those beyond the count are arbitrary. */
     Value find(long size) {
-        Value ranks = b.iota(index, Shape.of(size), 0);
+        // A scan is much quicker if its long levels need no padding.
+        long unit = Math.min(ALIGNMENT, Long.highestOneBit(size));
+        Value ranks = b.iota(index, Shape.of((size - 1) / unit * unit + unit), 0);
         Value before = b.binary(SUBTRACT, totals, counts);
         // Each word marks the rank of its first flag. The running maximum then gives every rank its word.
         Value marks = b.scatter(
@@ -58,10 +62,8 @@ final class PackedFlags {
                 Optional.of(Combiner.MAX));
         Value word = b.add(new Cumulative(Combiner.MAX, 0, false), marks);
         Value within = b.convert(b.binary(SUBTRACT, ranks, b.takeAlong(before, 0, word)), DType.I32);
-        return b.binary(
-                ADD,
-                b.binary(MULTIPLY, word, Integer.SIZE),
-                b.convert(selectBit(b.takeAlong(words, 0, word), within), index));
+        Value bit = b.convert(selectBit(b.takeAlong(words, 0, word), within), index);
+        return b.slice(b.binary(ADD, b.binary(MULTIPLY, word, Integer.SIZE), bit), 0, Range.of(0, size));
     }
 
     /** The position of each word's set bit of the given rank, by halving. */

@@ -21,18 +21,18 @@ final class CpuCosts implements CostModel {
 
     @Override
     public double blockMaxima(long n, long width) {
-        return n * (0.1 + 0.8 / width);
+        return n * (0.1 + 0.8 / width) + 4;
     }
 
     /** With one from each bin, only the winning bins are searched for an index. */
     @Override
     public double binning(long n, long bins, int keep) {
-        return keep == 1 ? 0.15 * n + bins : 4.0 * keep * n;
+        return keep == 1 ? n * (n % bins == 0 ? 0.15 : 1) + bins : 4.0 * keep * n;
     }
 
     @Override
     public double gather(long count, long width) {
-        return count * (3 + 0.4 * width);
+        return count * (1.5 + 0.4 * width);
     }
 
     /** The kernel keeps a heap of k, which the i-th contender enters with a chance of k / i. */
@@ -41,7 +41,7 @@ final class CpuCosts implements CostModel {
         if (keys.bits() > Integer.SIZE) {
             return sort(n);
         }
-        double entries = k * ((contenders < n ? 2 : 1) + StrictMath.log((double) contenders / k));
+        double entries = k * ((contenders < n ? 1.6 : 1) + StrictMath.log((double) contenders / k));
         return 1.7 * n + 14 * entries * StrictMath.log(k + 1.0);
     }
 
