@@ -106,11 +106,9 @@ def scaling(folder: Path) -> None:
         print(f"| {title} | {size:,} | {small} | {large} | {growth} |", flush=True)
 
 
-def warm(folder: Path) -> None:
-    search = folder / "search.xop"
-    search.write_text(SEARCH, encoding="utf-8")
+def warm(_: Path) -> None:
     timer = ROOT / "tools/api/src/test/java/dev/xop/benchmark/WarmCompile.java"
-    files = [search, *sorted((ROOT / "testdata/examples").glob("*.xop"))]
+    files = sorted((ROOT / "testdata/examples").glob("*.xop"))
     subprocess.run(["java", "-cp", ROOT / ".build/xop.jar", timer, *files], check=True)
 
 

@@ -136,8 +136,9 @@ final class Results {
     }
 
     private Datum lastValue(Name parameter) {
-        if (!(annotations.frame().find(parameter.text()) instanceof Frame.Bound first
-                && first.value() instanceof Datum.Tensor initial)) {
+        // Reading a parameter whose annotation failed gives up quietly, since that error is already reported.
+        Frame.Binding first = annotations.frame().find(parameter.text());
+        if (first == null || !(first.read(parameter) instanceof Datum.Tensor initial)) {
             throw new CompileError(
                     ErrorKind.INOUT_MISMATCH, parameter.span(), "an `inout` parameter must be a tensor with a name");
         }
