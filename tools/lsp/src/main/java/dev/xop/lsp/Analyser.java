@@ -16,7 +16,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -45,18 +44,22 @@ final class Analyser implements AutoCloseable {
     private final Settings settings;
     private final boolean warningsAsErrors;
     private final Supplier<LanguageClient> client;
+    private final Runnable importChanged;
     private final ScheduledExecutorService worker = Executors.newSingleThreadScheduledExecutor(task -> {
         Thread thread = new Thread(task, "xop-analyser");
         thread.setDaemon(true);
         return thread;
     });
-    private final AtomicReference<Workspace> latest = new AtomicReference<>(Workspace.EMPTY);
+
+    private volatile Workspace latest = Workspace.EMPTY;
 
     // Only the worker touches the rest.
     private final Map<String, Analysis> analyses = new HashMap<>();
     private final Map<String, Analysis> published = new HashMap<>();
 
-    Analyser(Options options, Supplier<LanguageClient> client) {
+    /** @param importChanged is run when a buffer's analysis has changed though its text has not */
+    Analyser(Options options, Supplier<LanguageClient> client, Runnable importChanged) {
+        this.importChanged = importChanged;
         this.settings = new Settings(options.defines(), options.includes(), options.dynamicSizes());
         this.warningsAsErrors = options.warningsAsErrors();
         this.client = client;
@@ -65,14 +68,15 @@ final class Analyser implements AutoCloseable {
     /** Changes the buffers, or with the identity takes note that files may have changed. Diagnostics follow. */
     @SuppressWarnings("FutureReturnValueIgnored") // `publish` reports its own failures.
     void update(UnaryOperator<Workspace> change) {
-        Workspace changed = latest.updateAndGet(change);
+        Workspace changed = change.apply(latest);
+        latest = changed;
         worker.schedule(() -> publish(changed), PAUSE_MILLIS, TimeUnit.MILLISECONDS);
     }
 
     /** Answers a question about a buffer as it is now. The answer is null if it is not open. */
     <T extends @Nullable Object> CompletableFuture<T> ask(
             TextDocumentIdentifier document, Function<Analysis, T> question) {
-        Workspace workspace = latest.get();
+        Workspace workspace = latest;
         return CompletableFutures.computeAsync(worker, cancellation -> {
             cancellation.checkCanceled();
             return workspace
@@ -93,13 +97,13 @@ final class Analyser implements AutoCloseable {
     }
 
     private void stopIfOutdated(Workspace inHand, long startedAt) {
-        if (!inHand.equals(latest.get()) && System.nanoTime() - startedAt > PATIENCE_NANOS) {
+        if (!inHand.equals(latest) && System.nanoTime() - startedAt > PATIENCE_NANOS) {
             throw new Outdated();
         }
     }
 
     private void publish(Workspace workspace) {
-        if (worker.isShutdown() || !workspace.equals(latest.get())) {
+        if (worker.isShutdown() || !workspace.equals(latest)) {
             return;
         }
         analyses.keySet().removeIf(uri -> workspace.find(uri).isEmpty());
@@ -112,11 +116,15 @@ final class Analyser implements AutoCloseable {
         for (Buffer buffer : workspace.buffers()) {
             try {
                 Analysis analysis = analyse(buffer, workspace);
-                if (!workspace.equals(latest.get())) {
+                if (!workspace.equals(latest)) {
                     return;
                 }
-                if (!analysis.equals(published.put(buffer.uri(), analysis))) {
+                Analysis earlier = published.put(buffer.uri(), analysis);
+                if (!analysis.equals(earlier)) {
                     client.get().publishDiagnostics(Diagnostics.of(analysis, warningsAsErrors));
+                    if (earlier != null && earlier.buffer().equals(buffer)) {
+                        importChanged.run();
+                    }
                 }
             } catch (Outdated outdated) {
                 return;
@@ -138,7 +146,7 @@ final class Analyser implements AutoCloseable {
 
     @Override
     public void close() {
-        latest.set(Workspace.EMPTY);
+        latest = Workspace.EMPTY;
         worker.shutdown();
     }
 

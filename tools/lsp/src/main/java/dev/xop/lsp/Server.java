@@ -10,7 +10,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.eclipse.lsp4j.ClientCapabilities;
 import org.eclipse.lsp4j.DidChangeWatchedFilesCapabilities;
 import org.eclipse.lsp4j.DidChangeWatchedFilesRegistrationOptions;
@@ -18,6 +17,7 @@ import org.eclipse.lsp4j.FileSystemWatcher;
 import org.eclipse.lsp4j.InitializeParams;
 import org.eclipse.lsp4j.InitializeResult;
 import org.eclipse.lsp4j.InitializedParams;
+import org.eclipse.lsp4j.InlayHintWorkspaceCapabilities;
 import org.eclipse.lsp4j.ParameterInformationCapabilities;
 import org.eclipse.lsp4j.Registration;
 import org.eclipse.lsp4j.RegistrationParams;
@@ -36,6 +36,7 @@ import org.eclipse.lsp4j.services.TextDocumentService;
 import org.eclipse.lsp4j.services.WorkspaceService;
 
 /** The language server's life, from {@code initialize} to {@code exit}. */
+@SuppressWarnings("FutureReturnValueIgnored") // Nothing hangs on the editor's replies.
 public final class Server implements LanguageServer {
     private final Analyser analyser;
     private final Documents documents;
@@ -45,7 +46,7 @@ public final class Server implements LanguageServer {
     private volatile boolean shutDown;
 
     private Server(Options options) {
-        this.analyser = new Analyser(options, client::join);
+        this.analyser = new Analyser(options, client::join, this::refreshHints);
         this.documents = new Documents(analyser, this::takesLabelOffsets);
     }
 
@@ -60,7 +61,7 @@ public final class Server implements LanguageServer {
         try {
             Launcher<LanguageClient> launcher = LSPLauncher.createServerLauncher(server, in, out, reader, null);
             server.client.complete(launcher.getRemoteProxy());
-            Future<Void> unused = launcher.startListening();
+            launcher.startListening();
             // The reader's one thread gets to this when the input has ended.
             reader.execute(server::exit);
             return server.ended.join();
@@ -87,9 +88,19 @@ public final class Server implements LanguageServer {
         if (watches) {
             var files = new DidChangeWatchedFilesRegistrationOptions(
                     List.of(new FileSystemWatcher(Either.forLeft("**/*.{xop,npy}"))));
-            Future<Void> unused = client.join()
+            client.join()
                     .registerCapability(new RegistrationParams(
                             List.of(new Registration("files", "workspace/didChangeWatchedFiles", files))));
+        }
+    }
+
+    /** An editor asks for hints again by itself only when the buffer that they are in has changed. */
+    private void refreshHints() {
+        if (Optional.ofNullable(capabilities.getWorkspace())
+                .map(WorkspaceClientCapabilities::getInlayHint)
+                .map(InlayHintWorkspaceCapabilities::getRefreshSupport)
+                .orElse(false)) {
+            client.join().refreshInlayHints();
         }
     }
 

@@ -18,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
@@ -61,12 +60,14 @@ import org.eclipse.lsp4j.services.LanguageServer;
 import org.eclipse.lsp4j.services.TextDocumentService;
 
 /** An LSP4J client, joined to a server by a pair of byte streams. In a text, {@code ‸} marks the cursor. */
+@SuppressWarnings("FutureReturnValueIgnored")
 final class Editor implements LanguageClient, AutoCloseable {
     static final String CURSOR = "‸";
 
     final LanguageServer server;
     final CompletableFuture<Boolean> ended;
     final BlockingQueue<Registration> registrations = new LinkedBlockingQueue<>();
+    final CompletableFuture<Void> hintsRefreshed = new CompletableFuture<>();
     final OutputStream wire;
 
     private final Map<String, BlockingQueue<PublishDiagnosticsParams>> diagnostics = new ConcurrentHashMap<>();
@@ -91,7 +92,7 @@ final class Editor implements LanguageClient, AutoCloseable {
         wire = Channels.newOutputStream(requests.sink());
         Launcher<LanguageServer> launcher =
                 LSPLauncher.createClientLauncher(this, Channels.newInputStream(answers.source()), wire, threads, null);
-        Future<Void> unused = launcher.startListening();
+        launcher.startListening();
         server = launcher.getRemoteProxy();
         InitializeParams initialize = new InitializeParams();
         initialize.setCapabilities(capabilities);
@@ -233,6 +234,12 @@ final class Editor implements LanguageClient, AutoCloseable {
     public CompletableFuture<Void> registerCapability(RegistrationParams params) {
         registrations.addAll(params.getRegistrations());
         return CompletableFuture.completedFuture(null);
+    }
+
+    @Override
+    public CompletableFuture<Void> refreshInlayHints() {
+        hintsRefreshed.complete(null);
+        return hintsRefreshed;
     }
 
     @Override

@@ -67,7 +67,7 @@ class ServerTest extends InEditor {
     void itUsesWhatTheEditorCanDo() throws Exception {
         editor.close();
         editor = new Editor(Options.defaults(), new Gson().fromJson("""
-                {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}},
+                {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": true}, "inlayHint": {"refreshSupport": true}},
                  "textDocument": {"signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": true}}}}}
                 """, ClientCapabilities.class));
         assertThat(editor.registrations.poll(2, TimeUnit.MINUTES).getMethod())
@@ -78,5 +78,12 @@ class ServerTest extends InEditor {
                         .getParameters())
                 .extracting(parameter -> parameter.getLabel().getRight().getFirst())
                 .containsExactly(8, 11);
+
+        Editor.Tab main = type("import \"lib.xop\"\nconst B = A");
+        editor.diagnostics(main);
+        assertThat(editor.hintsRefreshed).isNotDone();
+        editor.type(uri("lib.xop"), "const A = ones([2])");
+        Editor.await(editor.hintsRefreshed);
+        assertThat(editor.hinted(main)).endsWith("B«: f32[2]» = A");
     }
 }

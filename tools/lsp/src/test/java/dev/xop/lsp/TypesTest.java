@@ -6,6 +6,8 @@ import dev.xop.api.Options;
 import dev.xop.frontend.builtin.Builtins;
 import dev.xop.frontend.builtin.call.Builtin;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.eclipse.lsp4j.InlayHintParams;
 import org.eclipse.lsp4j.Position;
 import org.eclipse.lsp4j.Range;
@@ -53,6 +55,15 @@ class TypesTest extends InEditor {
                 }
                 """);
         assertThat(hover("op f(x: f32[N]) { ‸y = x[: N // 2]; return y }")).contains("y: f32[?]", "trial values");
+    }
+
+    @Test
+    void theHintsInTheManualAreTheRealOnes() throws IOException {
+        String page = Files.readString(Path.of(System.getProperty("xop.root"), "docs", "editors.md"));
+        String example = page.split("```xop.*\\n")[1].split("```")[0];
+        assertThat(editor.hinted(type(example)).replaceAll("[«»]", "").lines().filter(line -> line.contains("#")))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(line.strip()).startsWith(line.split("# ")[1] + " = "));
     }
 
     @Test

@@ -39,7 +39,7 @@ public record Symbol(
         ELEMENT_TYPE
     }
 
-    /** @param label the name with its type and default */
+    /** A parameter, whose label is its name with its type and default. */
     public record Parameter(
             String name, String label, @Nullable Span definition) {
         /** Whether it is {@code *} or {@code *rest}, after which arguments go by name only. */

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Signatures {
     private Signatures() {}
 
-    /** @param byOffset whether the editor takes a parameter's place in the signature, and need not search for it */
+    /** With {@code byOffset}, parameters are given by their places in the signature, and not by their text. */
     public static @Nullable SignatureHelp at(Analysis analysis, Position position, boolean byOffset) {
         Surroundings around = analysis.symbols().around(analysis.tokens().before(analysis.offset(position)));
         return around.call()
