@@ -65,6 +65,8 @@ public final class Habits {
             nanmean: mean(x, where=not isnan(x))
             nanmax: max(x, where=not isnan(x))
             nanmin: min(x, where=not isnan(x))
+            nanquantile percentile: quantile
+            median: quantile(x, 0.5)
             norm: sqrt(sum(x * x))
             identity: eye
             empty: zeros

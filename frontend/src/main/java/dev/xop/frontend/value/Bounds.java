@@ -78,7 +78,7 @@ public final class Bounds {
         return shape;
     }
 
-    static CompileError tooManyElements(Span span) {
+    private static CompileError tooManyElements(Span span) {
         return new CompileError(
                 ErrorKind.LIMIT_EXCEEDED,
                 span,

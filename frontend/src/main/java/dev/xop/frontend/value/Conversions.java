@@ -94,7 +94,9 @@ public final class Conversions {
             throw notAnInteger(operand, operand.expected("an integer"));
         }
         if (integer.value().abs().compareTo(BigInteger.valueOf(Bounds.ELEMENTS)) > 0) {
-            throw Bounds.tooManyElements(operand.span());
+            throw operand.error(
+                    ErrorKind.LIMIT_EXCEEDED,
+                    "a size, position or count may be at most 2 ** " + Long.numberOfTrailingZeros(Bounds.ELEMENTS));
         }
         return Dim.of(integer.value().longValue());
     }

@@ -78,7 +78,7 @@ final class RandomOperands {
             case "dtype" -> new Datum.Type(dtype());
             case "spec", "side", "precision", "path" -> new Datum.Text(oneOf(TEXTS));
             case "f", "better" -> function();
-            case "recall" -> new Datum.Real(random.nextDouble());
+            case "recall", "q" -> new Datum.Real(random.nextDouble());
             default -> random.nextInt(6) == 0 ? sequence(random.nextInt(3), this::integer) : integer();
         };
     }

@@ -71,11 +71,16 @@ record Extent(Builder builder, Shape shape, List<Integer> axes, Optional<Value> 
         return result.with(builder.broadcast(result.value(), shape, shape.otherAxes(axes)));
     }
 
-    /** A result in the shape that {@code keepdims} asks for. */
+    /** The shape that {@code keepdims} asks for. */
+    Shape resultShape() {
+        return keepdims
+                ? new Shape(shape.axes().stream()
+                        .map(axis -> axes.contains(axis) ? Dim.ONE : shape.dim(axis))
+                        .toList())
+                : shape.without(axes);
+    }
+
     Value finish(Term result) {
-        Shape kept = new Shape(shape.axes().stream()
-                .map(axis -> axes.contains(axis) ? Dim.ONE : shape.dim(axis))
-                .toList());
-        return keepdims ? builder.reshape(result.value(), kept) : result.value();
+        return builder.reshape(result.value(), resultShape());
     }
 }

@@ -67,6 +67,10 @@ public final class Reductions {
             Builtin.tensor("count_nonzero" + PLAIN, "How many elements are nonzero.", Reductions::countNonzero),
             Builtin.tensor("logsumexp" + PLAIN, "`log(sum(exp(x)))`, without overflow.", Reductions::logSumExp),
             Builtin.tensor(
+                    "quantile(x, q, axis=none, keepdims=false, where=none)",
+                    "The value below which the share `q` of the elements lies, interpolated linearly, or NaN if there is one. The axes of `q` come first.",
+                    Quantile::expand),
+            Builtin.tensor(
                     "argmin" + INDEX,
                     "The index of the least element. The lowest index wins a tie, and the first NaN wins over all.",
                     call -> position(call, false)),
