@@ -31,8 +31,12 @@ flags="-Xlog:disable -XX:+UseSerialGC -XX:-UsePerfData -Dpicocli.converters.excl
 case ${1-} in
   run | test) flags="$flags -XX:MaxRAMPercentage=75" ;;
   lsp) ;;
-  *) flags="$flags -XX:TieredStopAtLevel=1" ;;
+  *) flags="$flags -XX:TieredStopAtLevel=1 -XX:MaxTenuringThreshold=1" ;;
 esac
+# Huge pages save a short run many page faults. Asking for them where Linux has none would print a warning.
+if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
+  flags="$flags -XX:+UseTransparentHugePages"
+fi
 [ -t 2 ] && flags="$flags -Dxop.terminal=true"
 
 set -f
