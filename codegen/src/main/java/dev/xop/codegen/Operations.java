@@ -1,6 +1,5 @@
 package dev.xop.codegen;
 
-import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
@@ -12,6 +11,7 @@ import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.ApproxTopKCall;
 import dev.xop.ir.op.core.AssertSize;
 import dev.xop.ir.op.core.AxisSize;
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Bitcast;
 import dev.xop.ir.op.core.Broadcast;
@@ -366,9 +366,11 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
     }
 
     @Override
-public Model.Operation visit(Barrier op) { return operation("elementwise", Map.of("name", "optimization_barrier")); }
+    public Model.Operation visit(Barrier op) {
+        return operation("elementwise", Map.of("name", "optimization_barrier"));
+    }
 
-private Model.Operation gather(String name, Gather op, List<Dim> window) {
+    private Model.Operation gather(String name, Gather op, List<Dim> window) {
         int indexAxis = node.operand(1).rank() - 1;
         List<Integer> offsets =
                 IntStream.range(indexAxis, node.result().rank()).boxed().toList();

@@ -1,6 +1,5 @@
 package dev.xop.ir.interpreter;
 
-import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.interpreter.kernel.Arithmetic;
 import dev.xop.ir.interpreter.kernel.Contractions;
@@ -13,6 +12,7 @@ import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.ApproxTopKCall;
 import dev.xop.ir.op.core.AssertSize;
 import dev.xop.ir.op.core.AxisSize;
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Bitcast;
 import dev.xop.ir.op.core.Broadcast;
@@ -241,10 +241,12 @@ record CoreOps(Step step) implements CoreOp.Visitor<List<Tensor>> {
     }
 
     @Override
-    public List<Tensor> visit(Barrier op) { return List.of(x()); }
+    public List<Tensor> visit(Barrier op) {
+        return List.of(x());
+    }
 
-@Override
-public List<Tensor> visit(AssertSize op) {
+    @Override
+    public List<Tensor> visit(AssertSize op) {
         if (step.operand(1).word(0) == 0) {
             throw new RunException(step.node().span(), op.message());
         }

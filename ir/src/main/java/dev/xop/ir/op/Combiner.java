@@ -10,8 +10,8 @@ public enum Combiner {
     PRODUCT(Binary.Kind.MULTIPLY),
     MIN(Binary.Kind.MINIMUM),
     MAX(Binary.Kind.MAXIMUM),
-/** A maximum that may pass over NaN, for a shift of exponents, whose own NaN reaches the result anyway. */
-PEAK(Binary.Kind.MAXIMUM),
+    /** A maximum that may pass over NaN, for a shift of exponents, whose own NaN reaches the result anyway. */
+    PEAK(Binary.Kind.MAXIMUM),
     AND(Binary.Kind.AND),
     OR(Binary.Kind.OR);
 

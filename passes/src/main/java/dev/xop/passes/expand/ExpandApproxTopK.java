@@ -1,22 +1,18 @@
 package dev.xop.passes.expand;
 
-import java.util.Optional;
-import dev.xop.passes.sizing.ScoreMatrix;
-import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.Approximation;
-import dev.xop.ir.op.Binning;
 import dev.xop.ir.op.core.ApproxTopKCall;
 import dev.xop.ir.op.intent.ApproxTopK;
 import dev.xop.ir.op.intent.TopK;
-import dev.xop.ir.op.intent.TopKeys;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.sizing.NativeCall;
+import dev.xop.passes.sizing.ScoreMatrix;
 import java.util.List;
+import java.util.Optional;
 
 /** An approximate top-k: by its plan, by the target's own op, or else exactly. */
 final class ExpandApproxTopK extends Rule<ApproxTopK> {
@@ -30,14 +26,28 @@ final class ExpandApproxTopK extends Rule<ApproxTopK> {
         int axis = op.axis();
         Order order = Order.selecting(op.largest());
         if (op.plan().isPresent()) {
-Optional<ScoreMatrix> matrix = op.request().aggregate() && op.plan().get().keep() == 1 ? ScoreMatrix.find(b, x, axis) : Optional.empty();
-if (matrix.isPresent()) {
-b.context().applied(node.span(), "selects inside the contraction, " + matrix.get().tileLength(op.plan().get()) + " scores a row at a time, so the " + x.type() + " is never held");
-return new StreamedBins(b, matrix.get(), order, op.plan().get()).best(op.request().k());
-}
+            Optional<ScoreMatrix> matrix =
+                    op.request().aggregate() && op.plan().get().keep() == 1
+                            ? ScoreMatrix.find(b, x, axis)
+                            : Optional.empty();
+            if (matrix.isPresent()) {
+                b.context()
+                        .applied(
+                                node.span(),
+                                "selects inside the contraction, "
+                                        + matrix.get().tileLength(op.plan().get()) + " scores a row at a time, so the "
+                                        + x.type() + " is never held");
+                return new StreamedBins(b, matrix.get(), order, op.plan().get())
+                        .best(op.request().k());
+            }
             int last = x.rank() - 1;
             Bins bins = new Bins(b, b.moveAxis(x, axis, last), order, op.plan().get());
-Value indices = b.moveAxis(op.request().aggregate() ? bins.best(op.request().k()) : bins.candidates().indices(), last, axis);
+            Value indices = b.moveAxis(
+                    op.request().aggregate()
+                            ? bins.best(op.request().k())
+                            : bins.candidates().indices(),
+                    last,
+                    axis);
             return List.of(b.takeAlong(x, axis, indices), indices);
         }
         if (NativeCall.serves(b.target(), op.request(), x, axis, 1)) {
@@ -56,5 +66,4 @@ Value indices = b.moveAxis(op.request().aggregate() ? bins.best(op.request().k()
         }
         return b.addAll(new TopK(axis, count, op.largest()), List.of(x));
     }
-
 }

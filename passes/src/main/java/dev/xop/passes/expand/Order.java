@@ -50,15 +50,22 @@ public enum Order {
     }
 
     /** The elements that keys stand for. A zero comes back positive, and a NaN without its payload. */
-public Value elements(Builder b, Value keys, DType dtype) {
-if (!dtype.isFloat()) {
-Value rising = this == LARGEST ? keys : b.unary(Unary.Kind.NOT, keys);
-return b.convert(dtype == keys.dtype().unsigned() ? b.binary(XOR, rising, Words.lowest(keys.dtype())) : rising, dtype);
-}
+    public Value elements(Builder b, Value keys, DType dtype) {
+        if (!dtype.isFloat()) {
+            Value rising = this == LARGEST ? keys : b.unary(Unary.Kind.NOT, keys);
+            return b.convert(
+                    dtype == keys.dtype().unsigned() ? b.binary(XOR, rising, Words.lowest(keys.dtype())) : rising,
+                    dtype);
+        }
         Value magnitude = b.unary(Unary.Kind.ABS, keys);
         Value negative = b.compare(this == LARGEST ? LT : GT, keys, 0);
         Value bits = b.select(negative, b.binary(Binary.Kind.OR, magnitude, Words.lowest(dtype.signed())), magnitude);
         return b.bitcast(b.convert(bits, dtype.signed()), dtype);
+    }
+
+    /** The floats that the maxima of keys stand for. A maximum of nothing, as in a window of padding, is below every float's key. */
+    public Value reduced(Builder b, Value maxima, DType dtype) {
+        return elements(b, b.binary(Binary.Kind.MAXIMUM, maxima, -Words.toBits(dtype, Words.highest(dtype))), dtype);
     }
 
     private Value floatKeys(Builder b, Value x) {

@@ -1,76 +1,94 @@
 package dev.xop.passes.expand;
 
-import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
+import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.sizing.ScoreMatrix;
 import java.util.HashMap;
 import java.util.List;
-import dev.xop.passes.rewrite.Lists;
 import java.util.Map;
-import dev.xop.ir.graph.Node;
-import dev.xop.passes.sizing.ScoreMatrix;
-import dev.xop.ir.type.Shape;
-import dev.xop.ir.op.core.Splat;
-import dev.xop.ir.graph.Value;
 
 /** Makes a stretch of a score matrix, with the selected axis first: the database then leads the product, and is read in order. */
 final class ScoreTile {
-  /** How far back to slice before computing, so that a cast of the database is never made whole either. */
-  private static final int MOST_CASTS = 4;
+    /** How far back to slice before computing, so that a cast of the database is never made whole either. */
+    private static final int MOST_CASTS = 4;
 
-  private final Builder b;
-  private final ScoreMatrix matrix;
-  private final Value start;
-  private final long length;
-  private final Map<Value, Value> made = new HashMap<>();
+    private final Builder b;
+    private final ScoreMatrix matrix;
+    private final Value start;
+    private final long length;
+    private final Map<Value, Value> made = new HashMap<>();
 
-  ScoreTile(Builder b, ScoreMatrix matrix, Value start, long length) {
-    this.b = b;
-    this.matrix = matrix;
-    this.start = start;
-    this.length = length;
-  }
-
-  Value scores() { return of(matrix.scores()); }
-
-  private Value of(Value whole) {
-    Value tile = made.get(whole);
-    if (tile == null) {
-      if (!matrix.steps().contains(whole)) {
-        tile = b.moveAxis(stretch(whole, matrix.axis(), MOST_CASTS), matrix.axis(), 0);
-      } else if (whole.op() instanceof Dot dot) {
-        tile = product(dot, whole.node());
-      } else {
-        tile = b.addAll(whole.op(), Lists.map(whole.node().operands(), this::of)).get(0);
-      }
-      made.put(whole, tile);
+    ScoreTile(Builder b, ScoreMatrix matrix, Value start, long length) {
+        this.b = b;
+        this.matrix = matrix;
+        this.start = start;
+        this.length = length;
     }
-    return tile;
-  }
 
-  private Value product(Dot dot, Node node) {
-    List<Integer> cut = Lists.generate(2, side -> dot.resultAxes(side, node.operand(0).rank(), node.operand(1).rank()).indexOf(matrix.axis()));
-    List<Value> operands = Lists.generate(2, side -> cut.get(side) < 0 ? node.operand(side) : stretch(node.operand(side), cut.get(side), MOST_CASTS));
-    if (cut.get(0) < 0 && dot.left().batch().isEmpty() && dot.right().free(operands.get(1).shape()).size() == 1) {
-      return b.add(new Dot(dot.right(), dot.left(), dot.dtype(), dot.highest()), operands.get(1), operands.get(0));
+    Value scores() {
+        return of(matrix.scores());
     }
-    return b.moveAxis(b.addAll(dot, operands).get(0), matrix.axis(), 0);
-  }
 
-  private Value stretch(Value x, int axis, int depth) {
-    Shape shape = x.shape().with(axis, length);
-    if (x.op() instanceof Splat splat) {
-      return b.splat(splat.value(), shape);
+    private Value of(Value whole) {
+        Value tile = made.get(whole);
+        if (tile == null) {
+            if (!matrix.steps().contains(whole)) {
+                tile = b.moveAxis(stretch(whole, matrix.axis(), MOST_CASTS), matrix.axis(), 0);
+            } else if (whole.op() instanceof Dot dot) {
+                tile = product(dot, whole.node());
+            } else {
+                tile = b.addAll(whole.op(), Lists.map(whole.node().operands(), this::of))
+                        .get(0);
+            }
+            made.put(whole, tile);
+        }
+        return tile;
     }
-    if (x.op() instanceof Broadcast broadcast && depth > 0) {
-      Value source = x.operand(0);
-      int along = broadcast.axes().indexOf(axis);
-      return b.broadcast(along < 0 || source.dim(along).is(1) ? source : stretch(source, along, depth - 1), shape, broadcast.axes());
+
+    private Value product(Dot dot, Node node) {
+        List<Integer> cut = Lists.generate(
+                2,
+                side -> dot.resultAxes(
+                                side, node.operand(0).rank(), node.operand(1).rank())
+                        .indexOf(matrix.axis()));
+        List<Value> operands = Lists.generate(
+                2,
+                side -> cut.get(side) < 0
+                        ? node.operand(side)
+                        : stretch(node.operand(side), cut.get(side), MOST_CASTS));
+        if (cut.get(0) < 0
+                && dot.left().batch().isEmpty()
+                && dot.right().free(operands.get(1).shape()).size() == 1) {
+            return b.add(
+                    new Dot(dot.right(), dot.left(), dot.dtype(), dot.highest()), operands.get(1), operands.get(0));
+        }
+        return b.moveAxis(b.addAll(dot, operands).get(0), matrix.axis(), 0);
     }
-    if (x.op() instanceof Elementwise && depth > 0) {
-      return b.addAll(x.op(), Lists.map(x.node().operands(), operand -> stretch(operand, axis, depth - 1))).get(0);
+
+    private Value stretch(Value x, int axis, int depth) {
+        Shape shape = x.shape().with(axis, length);
+        if (x.op() instanceof Splat splat) {
+            return b.splat(splat.value(), shape);
+        }
+        if (x.op() instanceof Broadcast broadcast && depth > 0) {
+            Value source = x.operand(0);
+            int along = broadcast.axes().indexOf(axis);
+            return b.broadcast(
+                    along < 0 || source.dim(along).is(1) ? source : stretch(source, along, depth - 1),
+                    shape,
+                    broadcast.axes());
+        }
+        if (x.op() instanceof Elementwise && depth > 0) {
+            return b.addAll(x.op(), Lists.map(x.node().operands(), operand -> stretch(operand, axis, depth - 1)))
+                    .get(0);
+        }
+        return b.dynamicSlice(x, Lists.map(shape.axes(), each -> each == axis ? start : b.like(start, 0)), shape);
     }
-    return b.dynamicSlice(x, Lists.map(shape.axes(), each -> each == axis ? start : b.like(start, 0)), shape);
-  }
 }

@@ -1,75 +1,97 @@
 package dev.xop.passes.expand;
 
-import dev.xop.ir.op.Binning;
-import dev.xop.ir.graph.Builder;
-import dev.xop.ir.op.core.Compare;
-import dev.xop.ir.type.DType;
-import dev.xop.ir.type.Dim;
-import dev.xop.ir.op.Edge;
-import java.util.List;
-import dev.xop.passes.rewrite.Lists;
-import dev.xop.ir.op.Range;
-import dev.xop.ir.graph.Region;
-import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.ir.tensor.Scalar;
-import dev.xop.passes.sizing.ScoreMatrix;
-import dev.xop.ir.type.Shape;
-import dev.xop.ir.graph.Types;
-import dev.xop.ir.op.core.Unary;
-import dev.xop.ir.graph.Value;
 import static dev.xop.ir.op.core.Binary.Kind.ADD;
 import static dev.xop.ir.op.core.Binary.Kind.AND;
 import static dev.xop.ir.op.core.Binary.Kind.MINIMUM;
 import static dev.xop.ir.op.core.Binary.Kind.SHIFT_LEFT;
 import static dev.xop.ir.op.core.Binary.Kind.SHIFT_RIGHT;
 
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Region;
+import dev.xop.ir.graph.Types;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Binning;
+import dev.xop.ir.op.Edge;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.Unary;
+import dev.xop.ir.tensor.Scalar;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.Dim;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.sizing.ScoreMatrix;
+import java.util.List;
+
 /**
  * An approximate top-k inside the contraction that feeds it: a loop makes the scores a tile at a time, and keeps only the best of each bin. No score can be read
  * again afterwards, so each key travels with a tag: its index, then the sign bit, which the key of a zero has lost.
  */
 record StreamedBins(Rewriter b, ScoreMatrix matrix, Order order, Binning plan) {
-  /** The values and indices of the best k. */
-  List<Value> best(long k) {
-    int last = matrix.scores().rank() - 1;
-    Winners bins = PackedKeys.unpack(b, b.moveAxis(bestOfEachBin(), 0, last));
-    Winners chosen = ExactSelection.of(b, bins.keys(), Order.LARGEST, k);
-    Winners best = Sorting.bestFirst(b, new Winners(chosen.keys(), b.takeAlong(bins.indices(), last, chosen.indices())), last);
-    Value values = order.elements(b, best.keys(), matrix.scores().dtype());
-    if (values.dtype().isFloat()) {
-      Value size = b.unary(Unary.Kind.ABS, values);
-      values = b.select(b.compare(Compare.Kind.EQ, b.binary(AND, best.indices(), 1), 0), size, b.unary(Unary.Kind.NEGATE, size));
+    /** The values and indices of the best k. */
+    List<Value> best(long k) {
+        int last = matrix.scores().rank() - 1;
+        Winners bins = PackedKeys.unpack(b, b.moveAxis(bestOfEachBin(), 0, last));
+        Winners chosen = ExactSelection.of(b, bins.keys(), Order.LARGEST, k);
+        Winners best = Sorting.bestFirst(
+                b, new Winners(chosen.keys(), b.takeAlong(bins.indices(), last, chosen.indices())), last);
+        Value values = order.elements(b, best.keys(), matrix.scores().dtype());
+        if (values.dtype().isFloat()) {
+            Value size = b.unary(Unary.Kind.ABS, values);
+            values = b.select(
+                    b.compare(Compare.Kind.EQ, b.binary(AND, best.indices(), 1), 0),
+                    size,
+                    b.unary(Unary.Kind.NEGATE, size));
+        }
+        return Lists.map(
+                List.of(values, b.binary(SHIFT_RIGHT, best.indices(), 1)),
+                result -> b.moveAxis(result, last, matrix.axis()));
     }
-    return Lists.map(List.of(values, b.binary(SHIFT_RIGHT, best.indices(), 1)), result -> b.moveAxis(result, last, matrix.axis()));
-  }
 
-  private Value bestOfEachBin() {
-    long n = matrix.scores().size(matrix.axis());
-    long length = matrix.tileLength(plan);
-    long whole = n - n % length;
-    Shape shape = matrix.scores().shape().without(List.of(matrix.axis())).inserting(0, Dim.of(plan.bins()));
-    Value best = b.splat(Scalar.highest(DType.I64), shape);
-    if (whole < n) {
-      best = fold(b, best, b.scalar(Scalar.of(DType.I32, whole)), n - whole);
+    private Value bestOfEachBin() {
+        long n = matrix.scores().size(matrix.axis());
+        long length = matrix.tileLength(plan);
+        long whole = n - n % length;
+        Shape shape = matrix.scores().shape().without(List.of(matrix.axis())).inserting(0, Dim.of(plan.bins()));
+        Value best = b.splat(Scalar.highest(DType.I64), shape);
+        if (whole < n) {
+            best = fold(b, best, b.scalar(Scalar.of(DType.I32, whole)), n - whole);
+        }
+        List<Value> carried = List.of(b.scalar(Scalar.of(DType.I32, 0)), best);
+        Region more =
+                b.region(Types.of(carried), (r, state) -> List.of(r.compare(Compare.Kind.LT, state.get(0), whole)));
+        Region step = b.region(
+                Types.of(carried),
+                (r, state) ->
+                        List.of(r.binary(ADD, state.get(0), length), fold(r, state.get(1), state.get(0), length)));
+        return b.loop(carried, more, step).get(1);
     }
-    List<Value> carried = List.of(b.scalar(Scalar.of(DType.I32, 0)), best);
-    Region more = b.region(Types.of(carried), (r, state) -> List.of(r.compare(Compare.Kind.LT, state.get(0), whole)));
-    Region step = b.region(Types.of(carried), (r, state) -> List.of(r.binary(ADD, state.get(0), length), fold(r, state.get(1), state.get(0), length)));
-    return b.loop(carried, more, step).get(1);
-  }
 
-  private Value fold(Builder r, Value best, Value start, long length) {
-    Value scores = new ScoreTile(r, matrix, start, length).scores();
-    Value folded = best;
-    for (long from = 0; from < length; from += plan.bins()) {
-      Value part = r.slice(scores, 0, Range.of(from, Math.min(plan.bins(), length - from)));
-      Value first = r.broadcast(r.binary(ADD, start, from), part.shape());
-      Value tags = r.binary(SHIFT_LEFT, r.binary(ADD, first, r.iota(DType.I32, part.shape(), 0)), 1);
-      if (part.dtype().isFloat()) {
-        tags = r.binary(ADD, tags, r.convert(r.compare(Compare.Kind.LT, r.bitcast(part, part.dtype().signed()), 0), DType.I32));
-      }
-      Value packed = PackedKeys.pack(r, order.keys(r, part), tags);
-      folded = r.binary(MINIMUM, folded, r.pad(packed, 0, new Edge(0, plan.bins() - part.size(0)), r.scalar(Scalar.highest(DType.I64))));
+    private Value fold(Builder r, Value best, Value start, long length) {
+        Value scores = new ScoreTile(r, matrix, start, length).scores();
+        Value folded = best;
+        for (long from = 0; from < length; from += plan.bins()) {
+            Value part = r.slice(scores, 0, Range.of(from, Math.min(plan.bins(), length - from)));
+            Value first = r.broadcast(r.binary(ADD, start, from), part.shape());
+            Value tags = r.binary(SHIFT_LEFT, r.binary(ADD, first, r.iota(DType.I32, part.shape(), 0)), 1);
+            if (part.dtype().isFloat()) {
+                tags = r.binary(
+                        ADD,
+                        tags,
+                        r.convert(
+                                r.compare(
+                                        Compare.Kind.LT,
+                                        r.bitcast(part, part.dtype().signed()),
+                                        0),
+                                DType.I32));
+            }
+            Value packed = PackedKeys.pack(r, order.keys(r, part), tags);
+            folded = r.binary(
+                    MINIMUM,
+                    folded,
+                    r.pad(packed, 0, new Edge(0, plan.bins() - part.size(0)), r.scalar(Scalar.highest(DType.I64))));
+        }
+        return folded;
     }
-    return folded;
-  }
 }

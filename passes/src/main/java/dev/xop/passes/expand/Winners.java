@@ -1,9 +1,11 @@
 package dev.xop.passes.expand;
 
-import java.util.List;
 import dev.xop.ir.graph.Value;
+import java.util.List;
 
 /** Selected keys and their indices. */
 record Winners(Value keys, Value indices) {
-  static Winners of(List<Value> both) { return new Winners(both.get(0), both.get(1)); }
+    static Winners of(List<Value> both) {
+        return new Winners(both.get(0), both.get(1));
+    }
 }

@@ -12,8 +12,10 @@ import dev.xop.passes.simplify.RemoveEmpty;
 public final class Legalize implements Pass {
     public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),
-            new NameReducer(), new ReduceMixedFloatsAsBits(),
+            new NameReducer(),
+            new ReduceMixedFloatsAsBits(),
             new LowerReduction(),
+            new PoolThroughKeys(),
             new LowerTopKeys(),
             new CropBySlicing(),
             new GuardDivision(),

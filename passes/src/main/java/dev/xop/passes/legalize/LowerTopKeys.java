@@ -4,13 +4,11 @@ import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.Edge;
 import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Sort;
 import dev.xop.ir.op.intent.TopKeys;
-import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.TensorType;
 import dev.xop.passes.rewrite.Lists;
@@ -46,8 +44,11 @@ final class LowerTopKeys extends Rule<TopKeys> {
         List<Value> sorted =
                 b.addAll(new Sort(axis, before.graph()), List.of(sortable, b.iota(index, sortable.shape(), axis)));
         List<Value> best = Lists.map(sorted, tensor -> b.slice(tensor, axis, Range.of(0, op.k())));
-        // XLA would merge a later slice of the indices into this one, and then miss its kernel. The minimum keeps them apart.
-return kernel ? List.of(key(b, best.get(0)), b.binary(Binary.Kind.MINIMUM, best.get(1), keys.size(axis) - 1)) : best;
+        // XLA would merge a later slice of the indices into this one, and then miss its kernel. The minimum keeps them
+        // apart.
+        return kernel
+                ? List.of(key(b, best.get(0)), b.binary(Binary.Kind.MINIMUM, best.get(1), keys.size(axis) - 1))
+                : best;
     }
 
     private static Value key(Builder b, Value pattern) {

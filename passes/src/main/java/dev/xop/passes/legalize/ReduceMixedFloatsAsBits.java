@@ -1,38 +1,53 @@
 package dev.xop.passes.legalize;
 
 import dev.xop.ir.graph.Builder;
-import dev.xop.ir.type.DType;
-import dev.xop.passes.rewrite.Inliner;
-import java.util.List;
-import dev.xop.passes.rewrite.Lists;
 import dev.xop.ir.graph.Node;
-import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.graph.Region;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.type.DType;
+import dev.xop.ir.type.TensorType;
+import dev.xop.passes.rewrite.Inliner;
+import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.ir.type.TensorType;
-import dev.xop.ir.graph.Value;
+import java.util.List;
 
 /** XLA refuses a reduction of floats of several types, so they go in and out of it as integers with the same bits. */
 final class ReduceMixedFloatsAsBits extends Rule<Reduce> {
-  ReduceMixedFloatsAsBits() { super(Reduce.class); }
-
-  @Override
-  protected List<Value> apply(Reduce op, Node node, Rewriter b) {
-    if (node.results().stream().map(Value::dtype).filter(DType::isFloat).distinct().count() < 2) {
-      return DECLINED;
+    ReduceMixedFloatsAsBits() {
+        super(Reduce.class);
     }
-    List<Value> operands = asBits(b, node.operands());
-    List<TensorType> scalars = Lists.map(operands, operand -> operand.type().element());
-    Region body = b.region(scalars, (r, both) -> asBits(r, Inliner.inline(r, op.body(), asTyped(r, both, op.body().parameters()))));
-    return asTyped(b, b.addAll(new Reduce(op.axes(), body.graph()), operands), node.results());
-  }
 
-  private static List<Value> asBits(Builder b, List<Value> values) {
-    return Lists.map(values, value -> value.dtype().isFloat() ? b.bitcast(value, value.dtype().signed()) : value);
-  }
+    @Override
+    protected List<Value> apply(Reduce op, Node node, Rewriter b) {
+        if (node.results().stream()
+                        .map(Value::dtype)
+                        .filter(DType::isFloat)
+                        .distinct()
+                        .count()
+                < 2) {
+            return DECLINED;
+        }
+        List<Value> operands = asBits(b, node.operands());
+        List<TensorType> scalars = Lists.map(operands, operand -> operand.type().element());
+        Region body = b.region(
+                scalars,
+                (r, both) -> asBits(
+                        r,
+                        Inliner.inline(r, op.body(), asTyped(r, both, op.body().parameters()))));
+        return asTyped(b, b.addAll(new Reduce(op.axes(), body.graph()), operands), node.results());
+    }
 
-  private static List<Value> asTyped(Builder b, List<Value> bits, List<Value> models) {
-    return Lists.generate(bits.size(), i -> b.bitcast(bits.get(i), models.get(i).dtype()));
-  }
+    private static List<Value> asBits(Builder b, List<Value> values) {
+        return Lists.map(
+                values,
+                value ->
+                        value.dtype().isFloat() ? b.bitcast(value, value.dtype().signed()) : value);
+    }
+
+    private static List<Value> asTyped(Builder b, List<Value> bits, List<Value> models) {
+        return Lists.generate(
+                bits.size(), i -> b.bitcast(bits.get(i), models.get(i).dtype()));
+    }
 }

@@ -1,19 +1,19 @@
 package dev.xop.passes.sizing;
 
-import java.util.ArrayDeque;
+import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Binning;
-import java.util.Deque;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.target.Trait;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.xop.passes.rewrite.Rewriter;
 import java.util.Set;
-import dev.xop.passes.target.Trait;
-import dev.xop.ir.graph.Value;
 
 /**
  * Scores that a contraction and some elementwise steps make for one selection alone, so that they can be made a tile at a time and never held whole.
@@ -21,50 +21,59 @@ import dev.xop.ir.graph.Value;
  * @param steps the contraction and the steps after it
  */
 public record ScoreMatrix(Value scores, int axis, Set<Value> steps) {
-  /** A tile of about this many scores stays in a core's cache. */
-  private static final long TILE = 1 << 18;
+    /** A tile of about this many scores stays in a core's cache. */
+    private static final long TILE = 1 << 18;
 
-  private static final long FEWEST_TILES = 16;
-  /** Each tile of the database is copied once, which only enough queries repay. */
-  private static final long FEWEST_ROWS = 16;
+    private static final long FEWEST_TILES = 16;
+    /** Each tile of the database is copied once, which only enough queries repay. */
+    private static final long FEWEST_ROWS = 16;
 
-  private static final int MOST_STEPS = 32;
+    private static final int MOST_STEPS = 32;
 
-  public static Optional<ScoreMatrix> find(Rewriter b, Value scores, int axis) {
-    if (!b.target().has(Trait.CACHED_TILES) || b.isDistributed() || !scores.shape().isStatic() || scores.dtype().bits() > Integer.SIZE) {
-      return Optional.empty();
+    public static Optional<ScoreMatrix> find(Rewriter b, Value scores, int axis) {
+        if (!b.target().has(Trait.CACHED_TILES)
+                || b.isDistributed()
+                || !scores.shape().isStatic()
+                || scores.dtype().bits() > Integer.SIZE) {
+            return Optional.empty();
+        }
+        ScoreMatrix matrix = new ScoreMatrix(scores, axis, new HashSet<>());
+        long n = scores.size(axis);
+        boolean large =
+                matrix.rows() >= FEWEST_ROWS && matrix.rows() * n >= FEWEST_TILES * TILE && n < Integer.MAX_VALUE / 2;
+        return large && matrix.collectSteps(b) ? Optional.of(matrix) : Optional.empty();
     }
-    ScoreMatrix matrix = new ScoreMatrix(scores, axis, new HashSet<>());
-    long n = scores.size(axis);
-    boolean large = matrix.rows() >= FEWEST_ROWS && matrix.rows() * n >= FEWEST_TILES * TILE && n < Integer.MAX_VALUE / 2;
-    return large && matrix.collectSteps(b) ? Optional.of(matrix) : Optional.empty();
-  }
 
-  /** Bins that a tile fills evenly. A few more than are needed cost next to nothing here. */
-  public Optional<Binning> widen(Binning fewest) {
-    long bins = 2 * Long.highestOneBit(2 * fewest.bins() - 1);
-    return bins * FEWEST_TILES <= scores.size(axis) ? Optional.of(new Binning(bins, 1)) : Optional.empty();
-  }
-
-  /** The length of a tile along the axis: a few rounds of the bins. */
-  public long tileLength(Binning plan) {
-    long rounds = Math.min(TILE / rows(), scores.size(axis) / FEWEST_TILES) / plan.bins();
-    return plan.bins() * Math.max(1, Math.min(rounds, 8));
-  }
-
-  private long rows() { return scores.shape().without(List.of(axis)).elements().constant(); }
-
-  private boolean collectSteps(Rewriter b) {
-    Map<Value, Integer> reads = new HashMap<>();
-    Deque<Value> pending = new ArrayDeque<>(List.of(scores));
-    while (!pending.isEmpty() && steps.size() <= MOST_STEPS) {
-      Value value = pending.pop();
-      reads.merge(value, 1, Integer::sum);
-      if ((value.op() instanceof Dot || value.op() instanceof Elementwise) && steps.add(value) && value.op() instanceof Elementwise) {
-        pending.addAll(value.node().operands());
-      }
+    /** Bins that a tile fills evenly. A few more than are needed cost next to nothing here. */
+    public Optional<Binning> widen(Binning fewest) {
+        long bins = 2 * Long.highestOneBit(2 * fewest.bins() - 1);
+        return bins * FEWEST_TILES <= scores.size(axis) ? Optional.of(new Binning(bins, 1)) : Optional.empty();
     }
-    return pending.isEmpty() && steps.stream().anyMatch(step -> step.op() instanceof Dot)
-        && steps.stream().allMatch(step -> b.uses(step) <= reads.getOrDefault(step, 0));
-  }
+
+    /** The length of a tile along the axis: a few rounds of the bins. */
+    public long tileLength(Binning plan) {
+        long rounds = Math.min(TILE / rows(), scores.size(axis) / FEWEST_TILES) / plan.bins();
+        return plan.bins() * Math.max(1, Math.min(rounds, 8));
+    }
+
+    private long rows() {
+        return scores.shape().without(List.of(axis)).elements().constant();
+    }
+
+    private boolean collectSteps(Rewriter b) {
+        Map<Value, Integer> reads = new HashMap<>();
+        Deque<Value> pending = new ArrayDeque<>(List.of(scores));
+        while (!pending.isEmpty() && steps.size() <= MOST_STEPS) {
+            Value value = pending.pop();
+            reads.merge(value, 1, Integer::sum);
+            if ((value.op() instanceof Dot || value.op() instanceof Elementwise)
+                    && steps.add(value)
+                    && value.op() instanceof Elementwise) {
+                pending.addAll(value.node().operands());
+            }
+        }
+        return pending.isEmpty()
+                && steps.stream().anyMatch(step -> step.op() instanceof Dot)
+                && steps.stream().allMatch(step -> b.uses(step) <= reads.getOrDefault(step, 0));
+    }
 }

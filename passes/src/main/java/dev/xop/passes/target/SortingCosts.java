@@ -1,35 +1,51 @@
 package dev.xop.passes.target;
 
+import dev.xop.ir.graph.Node;
 import dev.xop.ir.type.DType;
 import java.util.List;
-import dev.xop.ir.graph.Node;
 import java.util.Optional;
 
 /** For consumers that select by sorting and fuse a reduction with whatever feeds it. These count operations; none is measured. */
 final class SortingCosts implements CostModel {
-  private static final double COMPARISON = 4;
+    private static final double COMPARISON = 4;
 
-  @Override
-  public double launch() { return 5000; }
+    @Override
+    public double launch() {
+        return 5000;
+    }
 
-  @Override
-  public double blockMaxima(long n, long width) { return (double) n; }
+    @Override
+    public double blockMaxima(long n, long width) {
+        return (double) n;
+    }
 
-  @Override
-  public double binning(long n, long bins, int keep) { return 1.5 * n * keep; }
+    @Override
+    public double binning(long n, long bins, int keep) {
+        return 1.5 * n * keep;
+    }
 
-  @Override
-  public double gather(long count, long width) { return count * (width + 8.0); }
+    @Override
+    public double gather(long count, long width) {
+        return count * (width + 8.0);
+    }
 
-  @Override
-  public double topKeys(long n, long k, long contenders, DType keys) { return sort(n); }
+    @Override
+    public double topKeys(long n, long k, long contenders, DType keys) {
+        return sort(n);
+    }
 
-  @Override
-  public double sortKeys(long n, DType keys) { return sort(n); }
+    @Override
+    public double sortKeys(long n, DType keys) {
+        return sort(n);
+    }
 
-  @Override
-  public double sort(long n) { return COMPARISON * n * StrictMath.log(n + 1.0); }
+    @Override
+    public double sort(long n) {
+        return COMPARISON * n * StrictMath.log(n + 1.0);
+    }
 
-  @Override
-  public Optional<String> reasonNotToFuse(Node reduction, List<Integer> axes) { return Optional.empty(); }
+    @Override
+    public Optional<String> reasonNotToFuse(Node reduction, List<Integer> axes) {
+        return Optional.empty();
+    }
 }

@@ -8,7 +8,13 @@ import java.util.Set;
 public record Target(String name, Set<Trait> traits, CostModel costs) {
     public static final Target CPU = new Target(
             "cpu",
-            Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL, Trait.FAST_PLAIN_SORT, Trait.CACHED_TILES, Trait.NARROW_REDUCTIONS, Trait.REDUCTION_LOSES_NAN),
+            Set.of(
+                    Trait.SHARDS,
+                    Trait.TOP_K_KERNEL,
+                    Trait.FAST_PLAIN_SORT,
+                    Trait.CACHED_TILES,
+                    Trait.NARROW_REDUCTIONS,
+                    Trait.FAULTY_VECTOR_LIBRARY),
             new CpuCosts());
     public static final Target GPU = new Target("gpu", Set.of(Trait.SHARDS, Trait.TOP_K_KERNEL), new SortingCosts());
     public static final Target TPU = new Target(

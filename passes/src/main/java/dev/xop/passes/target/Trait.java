@@ -7,17 +7,17 @@ public enum Trait {
     /** It knows a sort of f32 by bit pattern, sliced, as a top-k, and has a kernel for that. */
     TOP_K_KERNEL,
     /** A sort of one integer operand is several times faster than any other. */
-FAST_PLAIN_SORT,
-/** A loop over tiles that fit a cache beats one large contraction whose result is read only once. */
-CACHED_TILES,
-/** It implements the {@code ApproxTopK} custom call. */
+    FAST_PLAIN_SORT,
+    /** A loop over tiles that fit a cache beats one large contraction whose result is read only once. */
+    CACHED_TILES,
+    /** It implements the {@code ApproxTopK} custom call. */
     APPROX_TOP_K_CALL,
     /** A sort moves elements more cheaply than a scatter does. */
     SLOW_SCATTER,
-    /** A reduction runs on vectors only if it has one operand and folds a few neighbouring elements. */
+    /** Only some forms of a reduction run on vectors, fused with their producers. */
     NARROW_REDUCTIONS,
-    /** A plain float {@code min} or {@code max} reduction loses NaN. */
-    REDUCTION_LOSES_NAN,
+    /** It hands plain float reductions and pools to a library that loses NaN and gets some shapes wrong. */
+    FAULTY_VECTOR_LIBRARY,
     /** Gathers and scatters out of range leave their buffers. */
     UNCHECKED_INDICES,
     /** It compiles only scatters that index the leading axes, and no gather or reversal of a strided view. */

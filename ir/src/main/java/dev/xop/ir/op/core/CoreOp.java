@@ -76,6 +76,6 @@ public interface CoreOp extends Op {
 
         R visit(AssertSize op);
 
-R visit(Barrier op);
+        R visit(Barrier op);
     }
 }

@@ -1,0 +1,52 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.core.Dot;
+import dev.xop.ir.op.core.Elementwise;
+import dev.xop.ir.op.core.Reshape;
+import dev.xop.ir.op.core.Transpose;
+import dev.xop.ir.type.Dim;
+import dev.xop.passes.target.Target;
+import dev.xop.passes.target.Trait;
+import java.util.List;
+
+/** The faults of the library to which XLA on a CPU hands plain float reductions and pools. */
+final class VectorLibrary {
+    /** The library takes over from 4,096 elements. The margin allows for other versions. */
+    private static final long FEW_ELEMENTS = 512;
+
+    private static final int CRASHING_RANK = 6;
+    private static final long NARROW = 8;
+    /** The library fuses a contraction into a reduction through a few elementwise steps. */
+    private static final int FUSED_STEPS = 8;
+
+    private VectorLibrary() {}
+
+    static boolean isTooSmall(Value x) {
+        Dim elements = x.shape().elements();
+        return elements.isConstant() && elements.constant() <= FEW_ELEMENTS;
+    }
+
+    static boolean losesNan(Target target, Combiner combiner, Value x) {
+        return takes(target, x) && (combiner == Combiner.MAX || combiner == Combiner.MIN);
+    }
+
+    /** It crashes at high ranks, and gets the last columns wrong when it folds the few rows of a long product. */
+    static boolean miscomputes(Target target, Value x, List<Integer> axes) {
+        Dim folded = x.shape().select(axes).elements();
+        boolean fewRows = !axes.contains(x.rank() - 1) && (!folded.isConstant() || folded.constant() <= NARROW);
+        return takes(target, x) && (x.rank() >= CRASHING_RANK || (fewRows && followsContraction(x, FUSED_STEPS)));
+    }
+
+    private static boolean takes(Target target, Value x) {
+        return target.has(Trait.FAULTY_VECTOR_LIBRARY) && x.dtype().isFloat() && !isTooSmall(x);
+    }
+
+    private static boolean followsContraction(Value x, int steps) {
+        boolean passes = steps > 0
+                && (x.op() instanceof Elementwise || x.op() instanceof Transpose || x.op() instanceof Reshape);
+        return x.op() instanceof Dot
+                || (passes && x.node().operands().stream().anyMatch(operand -> followsContraction(operand, steps - 1)));
+    }
+}
