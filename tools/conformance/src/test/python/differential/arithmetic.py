@@ -5,7 +5,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from scipy import special
 from xop_backends.arrays import DTYPES
 
-from .case import case, equals, widened
+from .case import case, equals, troubling_iree, widened
 from .data import SPECIALS, awkward, tame
 
 
@@ -101,5 +101,5 @@ def cases(random):
     yield from (integers(random, dtype) for dtype in ("i8", "i32", "u32", "u64"))
     yield contractions(random, "f32", 4099)
     yield contractions(random, "bf16", 131)
-    yield contractions(random, "u8", 67)
+    yield troubling_iree(contractions(random, "u8", 67))
     yield windows(random, "f32")

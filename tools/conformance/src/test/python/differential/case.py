@@ -1,6 +1,6 @@
 """A case is an op, and trials: inputs with a check of the results."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from xop_backends.arrays import NAMES
@@ -42,6 +42,12 @@ class Case:
     dynamic: list = field(default_factory=list)
     large: bool = False
     """Whether it is too slow for all but XLA's optimised run."""
+    troubles_iree: bool = False
+    """Whether it needs a workaround on IREE, and so always runs there."""
+
+
+def troubling_iree(case):
+    return replace(case, troubles_iree=True)
 
 
 def widened(array):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .case import case, equals, widened
+from .case import case, equals, troubling_iree, widened
 from .data import awkward, tame
 
 
@@ -95,5 +95,5 @@ def cases(random):
     yield tiles(random, "u16", (3, 2, 7), (2, 1, 2), (5, 0, 1))
     yield pads(random, 4099)
     yield indexing(random, "f32", 4099)
-    yield indexing(random, "u32", 257)
+    yield troubling_iree(indexing(random, "u32", 257))
     yield control_flow(random)

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import special
 
-from .case import case, equals, widened
+from .case import case, equals, troubling_iree, widened
 from .data import awkward, is_float, tame
 
 
@@ -47,9 +47,12 @@ def reductions(random, dtype, shape, axis):
 def custom(random, shape):
     v, w = awkward(random, "u32", *shape), awkward(random, "f32", *shape)
     both = "reduce((v, w), (a, b) => (a[0] ^ b[0], maximum(a[1], b[1])), (0, -inf), axis=1)"
+    extremes = "(a, b) => (maximum(a[0], b[0]), minimum(a[1], b[1]))"
+    mixed = f"reduce((w, bf16(w)), {extremes}, (-inf, inf), axis=0)"
     claims = [
         equals(both, np.bitwise_xor.reduce(v, 1), w.max(1)),
         equals("reduce(w, minimum, inf)", w.min()),
+        equals(mixed, w.max(0), w.min(0)),
         equals("prod(v | 1, axis=1)", (v | 1).prod(1, dtype=np.uint32)),
     ]
     return case("custom_reduce", {"v": v, "w": w}, claims)
@@ -113,4 +116,4 @@ def cases(random):
     yield scans(random, "i8", (67, 5), 0)
     yield compaction(random, "f32", (4099, 3), 0.5, 4099)
     yield compaction(random, "i16", (50021,), 0.002, 128)
-    yield compaction(random, "u8", (8191,), 0.3, 16)
+    yield troubling_iree(compaction(random, "u8", (8191,), 0.3, 16))

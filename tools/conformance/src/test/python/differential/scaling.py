@@ -5,7 +5,7 @@ from scipy import special
 
 from .case import Case, Trial, equals, source_of, widened
 from .data import awkward, distinct, tame
-from .selection import approximates, exact_claims
+from .selection import approximates, exact_claims, top_k
 
 BATCH_SIZES = (1, 3, 8)
 
@@ -13,7 +13,7 @@ BATCH_SIZES = (1, 3, 8)
 def dynamic(name, trial_of, batched, prelude=""):
     trials = [trial_of(batch) for batch in BATCH_SIZES]
     source = source_of(trials[0], prelude, dict.fromkeys(batched, "B"))
-    return Case(f"dynamic-{name}", source, trials, dynamic=["B"])
+    return Case(f"dynamic-{name}", source, trials, dynamic=["B"], troubles_iree=True)
 
 
 def batched_selection(random, batch):
@@ -71,9 +71,37 @@ def sharded(random, devices):
     return Case(f"sharded-{devices}", source_of(trial, f"mesh chips = {devices}", split), [trial])
 
 
+def sharded_state(random):
+    """Two groups of devices, and an `inout` parameter whose result stays split."""
+    w, x = tame(random, "f32", 6, 1032), tame(random, "f32", 6, 1032)
+    source = """
+mesh rows = 2
+mesh columns = 4
+op f(inout w: f32[6 over rows, 1032 over columns], x: f32[6, 1032 over columns]) {
+  w += x
+  return top_k(w, 5), sum(w, axis=0)
+}"""
+    claim = equals("the results", *top_k(w + x, 5), (w + x).sum(0), w + x)
+    return Case("sharded-state", source, [Trial({"w": w, "x": x}, [claim])])
+
+
+def sharded_nans():
+    """Each device holds the NaN of one column, and XLA's all-reduce of a maximum can lose it."""
+    x = np.where(np.eye(4, 5), np.nan, 1).astype(np.float32)
+    claims = [
+        equals("max(x, axis=0), min(x, axis=0)", x.max(0), x.min(0)),
+        equals("segment_max(x, ids, 1), segment_min(x, ids, 1)", [x.max(0)], [x.min(0)]),
+    ]
+    trial = Trial({"x": x, "ids": np.zeros(4, np.int32)}, claims)
+    split = dict.fromkeys(trial.inputs, "4 over chips")
+    return Case("sharded-nans", source_of(trial, "mesh chips = 4", split), [trial])
+
+
 def cases(random):
     yield dynamic("selection", lambda batch: batched_selection(random, batch), ["x", "y"])
     yield dynamic("arithmetic", lambda batch: batched_arithmetic(random, batch), ["x", "ids"])
     updated = "def updated(x, column) { x[:, column] = 7; return x }"
     yield dynamic("movement", lambda batch: batched_movement(random, batch), ["x"], updated)
     yield from (sharded(random, devices) for devices in (2, 4, 8))
+    yield sharded_state(random)
+    yield sharded_nans()

@@ -3,7 +3,7 @@
 import numpy as np
 from jaxlib import _jax
 
-from .case import Claim, case, equals, widened
+from .case import Claim, case, equals, troubling_iree, widened
 from .data import awkward, distinct
 
 
@@ -127,7 +127,7 @@ def cases(random):
     yield exact(random, "u64", (2, 4099), 1, 5)
     yield exact(random, "bool", (2, 4099), 1, 4)
     yield mostly_filler(random, 4099, 20)
-    yield sorts(random, "f32", (10007,), 0)
+    yield troubling_iree(sorts(random, "f32", (10007,), 0))
     yield sorts(random, "bf16", (131, 3), 0)
     yield sorts(random, "u16", (2, 257), 1)
     yield approximate(random, "f32", (8, 8191), 1, 24, 0.9)

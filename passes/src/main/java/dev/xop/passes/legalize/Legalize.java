@@ -16,6 +16,7 @@ public final class Legalize implements Pass {
             new ReduceMixedFloatsAsBits(),
             new LowerReduction(),
             new PoolThroughKeys(),
+            new ScatterThroughKeys(),
             new LowerTopKeys(),
             new CropBySlicing(),
             new GuardDivision(),

@@ -21,7 +21,7 @@ final class LowerReduction extends Rule<Reduction> {
     protected List<Value> apply(Reduction op, Node node, Rewriter b) {
         Value x = node.operand(0);
         ReduceForms forms = new ReduceForms(b, op.combiner());
-        if (VectorLibrary.losesNan(b.target(), op.combiner(), x)) {
+        if (VectorLibrary.losesNan(b.target(), op.combiner(), x) || mayLoseNanBetweenDevices(b, op.combiner(), x)) {
             return List.of(throughKeys(b, op, x));
         }
         if (VectorLibrary.miscomputes(b.target(), x, op.axes())) {
@@ -33,6 +33,11 @@ final class LowerReduction extends Rule<Reduction> {
                 && !x.dtype().isFloat()
                 && !VectorLibrary.isTooSmall(x);
         return List.of(tuned ? forms.onVectors(x, op.axes()) : forms.plain(x, op.axes()));
+    }
+
+    /** The all-reduce that joins the devices' float minima or maxima does not keep NaN, however few they are. */
+    static boolean mayLoseNanBetweenDevices(Rewriter b, Combiner combiner, Value x) {
+        return b.isDistributed() && x.dtype().isFloat() && (combiner == Combiner.MAX || combiner == Combiner.MIN);
     }
 
     private static Value throughKeys(Builder b, Reduction op, Value x) {

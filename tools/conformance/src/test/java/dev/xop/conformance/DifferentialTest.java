@@ -2,7 +2,9 @@ package dev.xop.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.FieldNamingPolicy;
 import com.google.gson.Gson;
+import com.google.gson.GsonBuilder;
 import com.google.gson.reflect.TypeToken;
 import dev.xop.api.Backend;
 import dev.xop.api.CompiledOp;
@@ -41,6 +43,9 @@ import org.junit.jupiter.api.io.TempDir;
  */
 @Tag("python")
 class DifferentialTest {
+    private static final Gson GSON = new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .create();
     private static final int SEED = Integer.getInteger("xop.seed", 0);
     private static final boolean THOROUGH = Boolean.getBoolean("xop.thorough");
     private static final Pattern ONLY = Pattern.compile(System.getProperty("xop.only", ""));
@@ -65,7 +70,13 @@ class DifferentialTest {
     }
 
     private record Case(
-            String name, String op, Map<String, String> defines, List<String> dynamic, int trials, boolean large) {
+            String name,
+            String op,
+            Map<String, String> defines,
+            List<String> dynamic,
+            int trials,
+            boolean large,
+            boolean troublesIree) {
         Options options(Run run) {
             Options options =
                     Options.defaults().withOp(op).withTarget(run.target()).withOptimisation(run.optimised());
@@ -112,7 +123,7 @@ class DifferentialTest {
     }
 
     private <T> T differential(String command, TypeToken<T> type) throws IOException {
-        return new Gson().fromJson(Python.run("-m", "differential", command, folder.toString(), "" + SEED), type);
+        return GSON.fromJson(Python.run("-m", "differential", command, folder.toString(), "" + SEED), type);
     }
 
     private static List<Job> jobs(Collection<Case> cases) {
@@ -121,8 +132,7 @@ class DifferentialTest {
         for (Case each : cases) {
             Set<Run> runs = new LinkedHashSet<>(ALWAYS);
             runs.addAll(THOROUGH ? ROTATING : List.of(ROTATING.get(turn++ % ROTATING.size())));
-            if (!each.dynamic().isEmpty()) {
-                // Only IREE compiles a dynamic module as it is.
+            if (each.troublesIree()) {
                 runs.add(IREE);
             }
             runs.stream().filter(each::suits).forEach(run -> jobs.add(new Job(each, run)));

@@ -1,0 +1,31 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.core.Scatter;
+import dev.xop.passes.expand.Order;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import java.util.List;
+import java.util.Optional;
+
+/** Scatters a float minimum or maximum as integer keys, where the devices' partial results would otherwise lose NaN as they are joined. */
+final class ScatterThroughKeys extends Rule<Scatter> {
+    ScatterThroughKeys() {
+        super(Scatter.class);
+    }
+
+    @Override
+    protected List<Value> apply(Scatter op, Node node, Rewriter b) {
+        Value x = node.operand(0);
+        if (op.combiner().isEmpty()
+                || !LowerReduction.mayLoseNanBetweenDevices(b, op.combiner().get(), x)) {
+            return DECLINED;
+        }
+        Order order = Order.reducing(op.combiner().get() == Combiner.MAX);
+        Scatter greatest = new Scatter(op.axes(), Optional.of(Combiner.MAX), op.unique());
+        Value keys = b.add(greatest, order.keys(b, x), node.operand(1), order.keys(b, node.operand(2)));
+        return List.of(order.elements(b, keys, x.dtype()));
+    }
+}
