@@ -7,10 +7,12 @@ import dev.xop.ir.op.Op;
 import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Bitcast;
+import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Convert;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.core.Gather;
+import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Reverse;
 import dev.xop.ir.op.core.Select;
@@ -28,7 +30,7 @@ import java.util.List;
  */
 final class CopyStridedSource extends Rule<CoreOp> {
     /** How many ops back a slice is looked for. */
-    private static final int REACH = 4;
+    private static final int REACH = 5;
 
     CopyStridedSource() {
         super(CoreOp.class);
@@ -62,6 +64,9 @@ final class CopyStridedSource extends Rule<CoreOp> {
         }
         boolean fused = op instanceof Slice
                 || op instanceof Reshape
+                || (op instanceof Reduce reduce
+                        && x.operand(0).shape().select(reduce.axes()).elements().is(1))
+                || op instanceof Broadcast
                 || op instanceof Transpose
                 || op instanceof Convert
                 || op instanceof Bitcast
