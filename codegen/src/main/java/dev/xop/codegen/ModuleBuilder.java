@@ -91,6 +91,21 @@ final class ModuleBuilder {
         return new Model.Block(parameters, operations, names.of(graph.results()), types(graph.results()));
     }
 
+    /** Describes a node, and names its results. */
+    Model.Operation operation(
+            Node node, String template, List<Value> operands, Map<String, Object> with, List<Model.Block> regions) {
+        List<String> results = node.results().stream().map(names::define).toList();
+        return new Model.Operation(
+                template,
+                results,
+                types(node.results()),
+                names.of(operands),
+                types(operands),
+                with,
+                regions,
+                location(node.span()));
+    }
+
     /** Adds a private function, and gives its name. */
     String function(Model.Block body) {
         String name = "before" + functions.size();

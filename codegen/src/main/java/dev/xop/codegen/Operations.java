@@ -1,11 +1,7 @@
 package dev.xop.codegen;
 
-import dev.xop.ir.graph.Builder;
-import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.Approximation;
-import dev.xop.ir.op.Combiner;
 import dev.xop.ir.op.Edge;
 import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.ApproxTopKCall;
@@ -44,16 +40,11 @@ import dev.xop.ir.op.core.Transpose;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.op.core.While;
-import dev.xop.ir.tensor.Scalar;
-import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
-import dev.xop.ir.type.Sharding;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -62,13 +53,13 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
     private final ModuleBuilder module;
     private final Names names;
     private final Node node;
-    private final List<Model.Operation> preceding;
+    private final RegionOperations regions;
 
     Operations(ModuleBuilder module, Node node, List<Model.Operation> preceding) {
         this.module = module;
         this.names = module.names();
         this.node = node;
-        this.preceding = preceding;
+        this.regions = new RegionOperations(module, node, preceding);
     }
 
     @Override
@@ -198,18 +189,6 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
     }
 
     @Override
-    public Model.Operation visit(Scatter op) {
-        int indexAxis = node.operand(1).rank() - 1;
-        List<Integer> offsets =
-                IntStream.range(indexAxis, node.operand(2).rank()).boxed().toList();
-        return operation(
-                "scatter",
-                node.operands(),
-                Map.of("axes", op.axes(), "offsets", offsets, "indexAxis", indexAxis, "unique", op.unique()),
-                List.of(folding(op.combiner())));
-    }
-
-    @Override
     public Model.Operation visit(Dot op) {
         return operation("dot", Map.of("left", op.left(), "right", op.right(), "highest", op.highest()));
     }
@@ -221,100 +200,48 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
     }
 
     @Override
+    public Model.Operation visit(Scatter op) {
+        return regions.scatter(op);
+    }
+
+    @Override
     public Model.Operation visit(Pool op) {
-        Value init = new Builder().scalar(op.combiner().identity(node.result().dtype()));
-        preceding.add(new Operations(module, init.node(), preceding).visit((Splat) init.op()));
-        return operation(
-                "reduceWindow",
-                List.of(node.operand(0), init),
-                Map.of("window", op.window().dims(), "slides", op.slides()),
-                List.of(folding(Optional.of(op.combiner()))));
+        return regions.pool(op);
     }
 
     @Override
     public Model.Operation visit(Reduce op) {
-        Graph body = op.body();
-        int count = node.results().size();
-        List<String> operands = names.of(node.operands());
-        Map<String, Object> with = new HashMap<>(Map.of(
-                "axes", op.axes(), "inputs", operands.subList(0, count), "inits", operands.subList(count, 2 * count)));
-        Node last = body.results().get(0).node();
-        if (count == 1
-                && last.op() instanceof Binary binary
-                && last.operands().equals(body.parameters())
-                && binary.kind().isCommutative()) {
-            with.put("name", Mnemonics.of(binary.kind(), last.result().dtype()));
-            return operation("shortReduce", with);
-        }
-        List<Model.Port> ports = module.define(body.parameters());
-        with.put(
-                "pairs",
-                IntStream.range(0, count)
-                        .mapToObj(i -> new Model.Pair(List.of(ports.get(i), ports.get(count + i))))
-                        .toList());
-        return operation("reduce", node.operands(), with, List.of(module.block(body, ports)));
+        return regions.reduce(op);
     }
 
     @Override
     public Model.Operation visit(Sort op) {
-        return operation("sort", node.operands(), Map.of("axis", op.axis()), List.of(comparator(op.before())));
+        return regions.sort(op);
     }
 
     @Override
     public Model.Operation visit(While op) {
-        List<Value> carried = op.body().parameters();
-        List<Model.Port> ports = module.define(carried);
-        alias(op.condition().parameters(), carried);
-        return operation(
-                "loop",
-                node.ownOperands(),
-                Map.of("carried", names.of(carried)),
-                List.of(region(0, ports), region(1, ports)));
+        return regions.loop(op);
     }
 
     @Override
     public Model.Operation visit(If op) {
-        return operation("branch", node.ownOperands(), Map.of(), List.of(region(0, List.of()), region(1, List.of())));
+        return regions.branch();
+    }
+
+    @Override
+    public Model.Operation visit(ApproxTopKCall op) {
+        return regions.approxTopK(op);
+    }
+
+    @Override
+    public Model.Operation visit(PerShard op) {
+        return regions.perShard(op);
     }
 
     @Override
     public Model.Operation visit(Truncate op) {
         return alongAxis("set_dimension_size", op.axis());
-    }
-
-    @Override
-    public Model.Operation visit(ApproxTopKCall op) {
-        Approximation request = op.request();
-        boolean whole = request.totalSize() == node.operand(0).size(op.axis());
-        return operation(
-                "approxTopK",
-                Map.of(
-                        "axis",
-                        op.axis(),
-                        "request",
-                        request,
-                        "recall",
-                        Scalar.of(DType.F32, request.recall()).toString(),
-                        "totalSize",
-                        whole ? -1 : request.totalSize(),
-                        "comparator",
-                        module.function(comparator(op.before()))));
-    }
-
-    @Override
-    public Model.Operation visit(PerShard op) {
-        Map<String, Object> with = Map.of(
-                "inputs",
-                splits(op.inputs(), node.operands()),
-                "outputs",
-                splits(op.outputs(), node.results()),
-                "groups",
-                each(module.mesh(), Model.Group::name));
-        return operation(
-                "manualComputation",
-                node.operands(),
-                with,
-                List.of(region(0, module.define(op.body().parameters()))));
     }
 
     @Override
@@ -347,7 +274,7 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
         // A slice, whose starts, limits and strides say everything.
         List<Value> operands = new ArrayList<>(node.operands());
         operands.subList(1, operands.size() - sized.count()).clear();
-        return operation("plain", operands, Map.of("name", "real_dynamic_slice"), List.of());
+        return module.operation(node, "plain", operands, Map.of("name", "real_dynamic_slice"), List.of());
     }
 
     @Override
@@ -391,40 +318,6 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
                         window));
     }
 
-    /** One of the node's regions. StableHLO's regions see the values around them, so captures need only names. */
-    private Model.Block region(int index, List<Model.Port> parameters) {
-        Graph graph = node.op().regions().get(index);
-        alias(graph.captures(), node.captured(index));
-        return module.block(graph, parameters);
-    }
-
-    /** StableHLO's comparators take the two scalars of each operand side by side. */
-    private Model.Block comparator(Graph before) {
-        List<Value> parameters = before.parameters();
-        int count = parameters.size() / 2;
-        return module.block(
-                before,
-                module.define(IntStream.range(0, 2 * count)
-                        .mapToObj(i -> parameters.get(i % 2 * count + i / 2))
-                        .toList()));
-    }
-
-    /** The region of a named combiner; without one, it takes the second element. */
-    private Model.Block folding(Optional<Combiner> combiner) {
-        Builder b = new Builder();
-        Value old = b.parameter(node.result().type().element());
-        Value next = b.parameter(old.type());
-        Graph graph = b.build(
-                List.of(combiner.map(named -> b.binary(named.kind(), old, next)).orElse(next)));
-        return module.block(graph, module.define(graph.parameters()));
-    }
-
-    private void alias(List<Value> values, List<Value> others) {
-        for (int i = 0; i < values.size(); i++) {
-            names.alias(values.get(i), others.get(i));
-        }
-    }
-
     private Model.Operation plain(String name) {
         return operation("plain", Map.of("name", name));
     }
@@ -438,29 +331,10 @@ final class Operations implements CoreOp.Visitor<Model.Operation> {
     }
 
     private Model.Operation operation(String template, Map<String, Object> with) {
-        return operation(template, node.operands(), with, List.of());
+        return module.operation(node, template, node.operands(), with, List.of());
     }
 
-    private Model.Operation operation(
-            String template, List<Value> operands, Map<String, Object> with, List<Model.Block> regions) {
-        return new Model.Operation(
-                template,
-                each(node.results(), names::define),
-                module.types(node.results()),
-                names.of(operands),
-                module.types(operands),
-                with,
-                regions,
-                module.location(node.span()));
-    }
-
-    private static List<Model.Split> splits(List<Sharding> shardings, List<Value> values) {
-        return IntStream.range(0, values.size())
-                .mapToObj(i -> Syntax.split(shardings.get(i), values.get(i).shape()))
-                .toList();
-    }
-
-    private static <T, R> List<R> each(List<T> items, Function<T, R> part) {
+    private static <T> List<Object> each(List<T> items, Function<T, Object> part) {
         return items.stream().map(part).toList();
     }
 }

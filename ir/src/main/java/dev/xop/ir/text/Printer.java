@@ -6,7 +6,7 @@ import dev.xop.ir.graph.Program;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Op;
 import dev.xop.ir.op.core.Splat;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 /** Shows the IR to people who work on the compiler, one node a line. Nothing reads it back. */
 public final class Printer {
     private final StringBuilder text = new StringBuilder();
-    private final Map<Value, String> names = new IdentityHashMap<>();
+    private final Map<Value, String> names = new HashMap<>();
     private int count;
 
     private Printer() {}

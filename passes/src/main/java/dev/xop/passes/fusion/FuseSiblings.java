@@ -17,7 +17,7 @@ import dev.xop.passes.rewrite.Rewriter;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -38,8 +38,8 @@ final class FuseSiblings {
     private record Kin(int level, Shape shape, List<Integer> axes) {}
 
     private final Rewriter b;
-    private final Map<Node, Integer> levels = new IdentityHashMap<>();
-    private final Map<Node, List<Node>> groups = new IdentityHashMap<>();
+    private final Map<Node, Integer> levels = new HashMap<>();
+    private final Map<Node, List<Node>> groups = new HashMap<>();
 
     private FuseSiblings(Rewriter b) {
         this.b = b;

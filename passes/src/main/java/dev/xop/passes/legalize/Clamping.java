@@ -7,20 +7,20 @@ import dev.xop.ir.type.Dim;
 import java.util.List;
 
 /** Brings starts into range. */
-final class Clamping {
+public final class Clamping {
     private Clamping() {}
 
     /** Clamps starts so that a window fits an axis. */
-    static Value start(Builder b, Value start, Dim size, Dim window) {
+    public static Value start(Builder b, Value start, Dim size, Dim window) {
         return between(b, start, b.broadcast(b.size(size.minus(window), start.dtype()), start.shape()));
     }
 
-    static Value between(Builder b, Value starts, Value highest) {
+    public static Value between(Builder b, Value starts, Value highest) {
         return b.binary(Binary.Kind.MINIMUM, b.binary(Binary.Kind.MAXIMUM, starts, 0), highest);
     }
 
     /** A size for each member of an index vector, spread over all of {@code indices}. */
-    static Value perMember(Builder b, Value indices, List<Dim> sizes) {
+    public static Value perMember(Builder b, Value indices, List<Dim> sizes) {
         return b.broadcast(Sizes.vector(b, sizes, indices.dtype()), indices.shape());
     }
 }

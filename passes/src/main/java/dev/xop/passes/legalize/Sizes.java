@@ -10,10 +10,10 @@ import dev.xop.passes.rewrite.Lists;
 import java.util.List;
 
 /** Sizes as values. */
-final class Sizes {
+public final class Sizes {
     private Sizes() {}
 
-    static Value vector(Builder b, List<Dim> sizes, DType dtype) {
+    public static Value vector(Builder b, List<Dim> sizes, DType dtype) {
         if (sizes.stream().allMatch(Dim::isConstant)) {
             return b.constant(Tensor.generate(
                     TensorType.of(dtype, sizes.size()), i -> sizes.get(i).constant()));

@@ -23,7 +23,7 @@ import dev.xop.ir.type.MeshAxis;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.Sharding;
 import dev.xop.passes.rewrite.AxisGroups;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -31,7 +31,7 @@ import java.util.TreeMap;
 
 /** Follows the parameters' splits forward, as XLA's own propagation will, to learn which axes of each value are split. */
 final class Splits {
-    private final Map<Value, Sharding> known = new IdentityHashMap<>();
+    private final Map<Value, Sharding> known = new HashMap<>();
 
     Sharding of(Value value) {
         return known.getOrDefault(value, Sharding.NONE);

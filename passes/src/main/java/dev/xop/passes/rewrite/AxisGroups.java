@@ -18,7 +18,7 @@ public record AxisGroups(List<Integer> before, List<Integer> after) {
             while (!from.range(i, endI).elements().equals(to.range(j, endJ).elements())) {
                 Dim left = from.range(i, endI).elements();
                 Dim right = to.range(j, endJ).elements();
-                boolean leftIsShort = left.isConstant() && right.isConstant()
+                boolean leftIsShort = (left.isConstant() && right.isConstant())
                         ? left.constant() < right.constant()
                         : right.dividedBy(left).isPresent();
                 if (endJ == to.rank() || (leftIsShort && endI < from.rank())) {

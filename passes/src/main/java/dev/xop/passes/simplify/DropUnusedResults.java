@@ -15,8 +15,8 @@ import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +67,7 @@ final class DropUnusedResults extends Rule<CoreOp> {
                         .forEach(i -> pending.add(regions.get(i).results().get(position)));
             }
         };
-        Map<Value, Integer> positions = new IdentityHashMap<>();
+        Map<Value, Integer> positions = new HashMap<>();
         for (int i = 0; i < regions.size(); i++) {
             List<Value> parameters = regions.get(i).parameters();
             IntStream.range(0, parameters.size()).forEach(j -> positions.put(parameters.get(j), j % count));

@@ -42,6 +42,8 @@ public final class ExactPlanner {
 
     /** Bisection reads its keys many times over. */
     private static final long CACHED_KEYS = 1 << 19;
+    /** A round of a loop wakes the threads anew, which costs as much as this many ops. */
+    private static final long LOOP_STEP = 25;
     /** Stands for a number of rows that is known only at run time. */
     private static final long USUAL_BATCH = 16;
 
@@ -93,7 +95,7 @@ public final class ExactPlanner {
             options.add(new Plan(Method.ROUNDS, 1, k * (2 * costs.blockMaxima(n, Math.min(n, 32)) + launch)));
         }
         if (!bounded && (double) n * rows <= CACHED_KEYS) {
-            double bound = (Bisection.STEPS + 2) * (costs.blockMaxima(n, n) + 2 * launch);
+            double bound = (Bisection.STEPS + 2) * (costs.blockMaxima(n, n) + LOOP_STEP * launch);
             options.add(new Plan(Method.BOUNDED_KERNEL, 1, bound + costs.topKeys(n, k, k, keys)));
         }
         for (long width = NARROWEST; width <= WIDEST && 2 * (k + 1) <= n / width; width *= 2) {

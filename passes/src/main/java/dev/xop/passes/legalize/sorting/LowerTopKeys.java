@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.sorting;
 
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
@@ -21,8 +21,8 @@ import java.util.List;
  * A sort and two slices. XLA swaps them for its TopK kernel if the sort is of f32 and an iota, by bit pattern, and k is below n. So keys travel as
  * the floats whose bit patterns are in their order, and the comparator, which turns them back, is right on a consumer without the kernel too.
  */
-final class LowerTopKeys extends Rule<TopKeys> {
-    LowerTopKeys() {
+public final class LowerTopKeys extends Rule<TopKeys> {
+    public LowerTopKeys() {
         super(TopKeys.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.indexing;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -10,8 +10,8 @@ import dev.xop.passes.rewrite.Rule;
 import java.util.List;
 
 /** Clamps a dynamic slice's starts in plain sight. XLA merges two such slices by adding their starts, forgetting that each was to be clamped. */
-final class ClampDynamicSlice extends Rule<DynamicSlice> {
-    ClampDynamicSlice() {
+public final class ClampDynamicSlice extends Rule<DynamicSlice> {
+    public ClampDynamicSlice() {
         super(DynamicSlice.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.arithmetic;
 
 import static dev.xop.ir.op.core.Binary.Kind.DIVIDE;
 import static dev.xop.ir.op.core.Binary.Kind.REMAINDER;
@@ -14,8 +14,8 @@ import dev.xop.passes.rewrite.Rule;
 import java.util.List;
 
 /** Keeps 0 and -1 out of integer divisors: the reference interpreter dies on the one, and hardware traps on overflow by the other. */
-final class GuardDivision extends Rule<Binary> {
-    GuardDivision() {
+public final class GuardDivision extends Rule<Binary> {
+    public GuardDivision() {
         super(Binary.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.sorting;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -18,11 +18,11 @@ import java.util.List;
  * Makes each result of a large sort depend on all of them, through a test that always holds. A consumer that keeps unread results on its stack
  * would refuse the sort.
  */
-final class ReadEverySortResult extends Rule<Sort> {
+public final class ReadEverySortResult extends Rule<Sort> {
     /** So many elements of a few 64-bit operands fit in IREE's 32 KB. */
     private static final long SMALL = 512;
 
-    ReadEverySortResult() {
+    public ReadEverySortResult() {
         super(Sort.class);
     }
 

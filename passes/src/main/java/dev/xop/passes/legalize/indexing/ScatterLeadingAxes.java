@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.indexing;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Transposes around a scatter so that the axes it indexes come first, for a consumer that compiles no other kind. */
-final class ScatterLeadingAxes extends Rule<Scatter> {
-    ScatterLeadingAxes() {
+public final class ScatterLeadingAxes extends Rule<Scatter> {
+    public ScatterLeadingAxes() {
         super(Scatter.class);
     }
 

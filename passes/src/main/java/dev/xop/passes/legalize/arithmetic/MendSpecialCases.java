@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.arithmetic;
 
 import static dev.xop.ir.op.core.Binary.Kind.AND;
 import static dev.xop.ir.op.core.Binary.Kind.MULTIPLY;
@@ -21,8 +21,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Gives {@code power} and {@code atan2} C's signs and special values, on a consumer that is right only for positive arguments. */
-final class MendSpecialCases extends Rule<Binary> {
-    MendSpecialCases() {
+public final class MendSpecialCases extends Rule<Binary> {
+    public MendSpecialCases() {
         super(Binary.class);
     }
 

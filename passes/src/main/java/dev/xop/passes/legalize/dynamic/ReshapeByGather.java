@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -20,8 +20,8 @@ import java.util.Optional;
  * Reshapes to or from a dynamic shape without {@code dynamic_reshape}, for a consumer that lacks it. Each element of the result finds its
  * coordinates in the operand; the consumer fuses that arithmetic into whatever reads the result.
  */
-final class ReshapeByGather extends Rule<Reshape> {
-    ReshapeByGather() {
+public final class ReshapeByGather extends Rule<Reshape> {
+    public ReshapeByGather() {
         super(Reshape.class);
     }
 

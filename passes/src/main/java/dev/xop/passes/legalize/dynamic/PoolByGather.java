@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -15,8 +15,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Pools a dynamic shape by gathering each window and reducing it, for a consumer that cannot do it otherwise. */
-final class PoolByGather extends Rule<Pool> {
-    PoolByGather() {
+public final class PoolByGather extends Rule<Pool> {
+    public PoolByGather() {
         super(Pool.class);
     }
 

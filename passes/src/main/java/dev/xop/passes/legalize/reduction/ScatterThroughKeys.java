@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** Scatters a float minimum or maximum as integer keys, where the devices' partial results would otherwise lose NaN as they are joined. */
-final class ScatterThroughKeys extends Rule<Scatter> {
-    ScatterThroughKeys() {
+public final class ScatterThroughKeys extends Rule<Scatter> {
+    public ScatterThroughKeys() {
         super(Scatter.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.arithmetic;
 
 import static dev.xop.ir.op.core.Binary.Kind.AND;
 import static dev.xop.ir.op.core.Binary.Kind.MULTIPLY;
@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.Optional;
 
 /** An integer power by repeated squaring, since consumers read only the low bits of the exponent, or loop once for each unit of it. */
-final class LowerIntegerPower extends Rule<Binary> {
-    LowerIntegerPower() {
+public final class LowerIntegerPower extends Rule<Binary> {
+    public LowerIntegerPower() {
         super(Binary.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.arithmetic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -15,8 +15,8 @@ import java.util.List;
  * {@code widen(unsigned x) -> widen(signed x) & mask}. A consumer that forgets signedness folds a plain widening into the contraction that reads
  * it, which then extends the sign.
  */
-final class WidenWithMask extends Rule<Convert> {
-    WidenWithMask() {
+public final class WidenWithMask extends Rule<Convert> {
+    public WidenWithMask() {
         super(Convert.class);
     }
 

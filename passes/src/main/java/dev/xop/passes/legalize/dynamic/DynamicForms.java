@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
@@ -38,7 +38,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Gives each op that names a dynamic size that size as a value too, read from the arguments, and asserts that the arguments agree. */
-final class DynamicForms extends Rule<Op> {
+public final class DynamicForms extends Rule<Op> {
     /** The run-time value of each named size. */
     private final Map<String, Value> sizes = new HashMap<>();
 
@@ -46,7 +46,7 @@ final class DynamicForms extends Rule<Op> {
         super(Op.class);
     }
 
-    static Graph apply(Graph body, PassContext context) {
+    public static Graph apply(Graph body, PassContext context) {
         if (body.parameters().stream().allMatch(parameter -> parameter.shape().isStatic())) {
             return body;
         }

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -15,8 +15,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Turns a contraction of dynamic shapes into a plain or batched matrix product, which a consumer would otherwise do with a reshape that it lacks. */
-final class ContractAsMatrices extends Rule<Dot> {
-    ContractAsMatrices() {
+public final class ContractAsMatrices extends Rule<Dot> {
+    public ContractAsMatrices() {
         super(Dot.class);
     }
 

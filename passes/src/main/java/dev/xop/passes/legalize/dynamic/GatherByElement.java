@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -15,8 +15,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Gives a gather of dynamic shape a full coordinate for each element, the one form that a consumer with few dynamic forms compiles. */
-final class GatherByElement extends Rule<Gather> {
-    GatherByElement() {
+public final class GatherByElement extends Rule<Gather> {
+    public GatherByElement() {
         super(Gather.class);
     }
 

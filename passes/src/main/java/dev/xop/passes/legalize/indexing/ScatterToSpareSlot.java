@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.indexing;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -14,8 +14,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Sends writes out of range to a spare slot that is then cut off, for a consumer that would write outside its buffer. */
-final class ScatterToSpareSlot extends Rule<Scatter> {
-    ScatterToSpareSlot() {
+public final class ScatterToSpareSlot extends Rule<Scatter> {
+    public ScatterToSpareSlot() {
         super(Scatter.class);
     }
 

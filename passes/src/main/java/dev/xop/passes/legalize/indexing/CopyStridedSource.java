@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.indexing;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -28,11 +28,11 @@ import java.util.List;
  * Pads what a gather or a reversal reads, if that may be a strided view, for a consumer that fuses the view into the read and then cannot compile it. The
  * padding makes it copy the view first.
  */
-final class CopyStridedSource extends Rule<CoreOp> {
+public final class CopyStridedSource extends Rule<CoreOp> {
     /** How many ops back a slice is looked for. */
     private static final int REACH = 5;
 
-    CopyStridedSource() {
+    public CopyStridedSource() {
         super(CoreOp.class);
     }
 

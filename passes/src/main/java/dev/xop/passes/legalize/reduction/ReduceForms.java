@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Value;

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.arithmetic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -14,8 +14,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Reverses and contracts unsigned integers in signed types, for a consumer that forgets which they are. */
-final class AvoidUnsigned extends Rule<CoreOp> {
-    AvoidUnsigned() {
+public final class AvoidUnsigned extends Rule<CoreOp> {
+    public AvoidUnsigned() {
         super(CoreOp.class);
     }
 

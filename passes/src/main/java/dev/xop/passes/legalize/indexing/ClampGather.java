@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.indexing;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -10,8 +10,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Clamps a gather's indices, for a consumer that would read outside its buffer. */
-final class ClampGather extends Rule<Gather> {
-    ClampGather() {
+public final class ClampGather extends Rule<Gather> {
+    public ClampGather() {
         super(Gather.class);
     }
 

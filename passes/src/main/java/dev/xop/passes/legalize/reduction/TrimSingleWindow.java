@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -17,8 +17,8 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Cuts an axis down to the window where a pool or a convolution has just one place along it, since IREE takes that axis for the window. No consumer loses by it. */
-final class TrimSingleWindow extends Rule<CoreOp> {
-    TrimSingleWindow() {
+public final class TrimSingleWindow extends Rule<CoreOp> {
+    public TrimSingleWindow() {
         super(CoreOp.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -12,8 +12,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Truncates with a slice of run-time length, for a consumer that has dynamic sizes and no bounds on them. */
-final class TruncateBySlicing extends Rule<Truncate> {
-    TruncateBySlicing() {
+public final class TruncateBySlicing extends Rule<Truncate> {
+    public TruncateBySlicing() {
         super(Truncate.class);
     }
 

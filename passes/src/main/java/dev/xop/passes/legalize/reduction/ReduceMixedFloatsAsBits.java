@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
@@ -14,8 +14,8 @@ import dev.xop.passes.rewrite.Rule;
 import java.util.List;
 
 /** XLA refuses a reduction of floats of several types, so they go in and out of it as integers with the same bits. */
-final class ReduceMixedFloatsAsBits extends Rule<Reduce> {
-    ReduceMixedFloatsAsBits() {
+public final class ReduceMixedFloatsAsBits extends Rule<Reduce> {
+    public ReduceMixedFloatsAsBits() {
         super(Reduce.class);
     }
 

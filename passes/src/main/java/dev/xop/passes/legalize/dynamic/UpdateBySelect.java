@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -14,8 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Replaces a window of a dynamic shape by choosing each element, for a consumer that cannot do it otherwise. */
-final class UpdateBySelect extends Rule<DynamicUpdateSlice> {
-    UpdateBySelect() {
+public final class UpdateBySelect extends Rule<DynamicUpdateSlice> {
+    public UpdateBySelect() {
         super(DynamicUpdateSlice.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -10,8 +10,8 @@ import dev.xop.passes.rewrite.Rule;
 import java.util.List;
 
 /** Pools the integer keys of floats, for a consumer whose float pools lose NaN. */
-final class PoolThroughKeys extends Rule<Pool> {
-    PoolThroughKeys() {
+public final class PoolThroughKeys extends Rule<Pool> {
+    public PoolThroughKeys() {
         super(Pool.class);
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
@@ -11,8 +11,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Convolves each group of a dynamic batch apart, for a consumer that cannot do them together. */
-final class ConvolveByGroup extends Rule<Conv> {
-    ConvolveByGroup() {
+public final class ConvolveByGroup extends Rule<Conv> {
+    public ConvolveByGroup() {
         super(Conv.class);
     }
 

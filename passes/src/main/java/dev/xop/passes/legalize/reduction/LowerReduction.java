@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
@@ -12,8 +12,8 @@ import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Writes out a named reduction's region, in a form that the consumer gets right and runs on vectors. */
-final class LowerReduction extends Rule<Reduction> {
-    LowerReduction() {
+public final class LowerReduction extends Rule<Reduction> {
+    public LowerReduction() {
         super(Reduction.class);
     }
 
