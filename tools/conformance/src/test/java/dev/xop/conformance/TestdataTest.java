@@ -1,8 +1,15 @@
-package dev.xop.api;
+package dev.xop.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.abort;
 
+import dev.xop.api.Backend;
+import dev.xop.api.Diagnostic;
+import dev.xop.api.Options;
+import dev.xop.api.Runner;
+import dev.xop.api.Source;
+import dev.xop.api.Target;
+import dev.xop.api.TestResult;
 import dev.xop.driver.files.SourceTree;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -27,7 +34,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs the tests in {@code testdata} on every backend, plainly lowered and optimised. */
-class ConformanceTest {
+class TestdataTest {
     private static final Path TESTDATA = Path.of(System.getProperty("xop.root"), "testdata");
     private static final int WORKERS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
