@@ -26,6 +26,7 @@ import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.passes.PassContext;
 import dev.xop.passes.UnsupportedProgramException;
+import dev.xop.passes.legalize.Sizes;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;

@@ -8,6 +8,7 @@ import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
+import dev.xop.passes.legalize.Clamping;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;

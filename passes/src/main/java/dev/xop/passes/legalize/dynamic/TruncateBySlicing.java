@@ -6,6 +6,7 @@ import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.ir.type.DType;
+import dev.xop.passes.legalize.Sizes;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;

@@ -7,6 +7,7 @@ import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.DynamicUpdateSlice;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.Shape;
+import dev.xop.passes.legalize.Clamping;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;

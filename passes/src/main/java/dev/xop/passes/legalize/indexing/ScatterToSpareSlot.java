@@ -7,6 +7,7 @@ import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Scatter;
+import dev.xop.passes.legalize.Clamping;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
