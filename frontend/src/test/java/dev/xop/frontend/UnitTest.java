@@ -137,6 +137,23 @@ class UnitTest {
     }
 
     @Test
+    void dynamicWinsOverADefineWhereverTheNameIsRead() {
+        Program program = Folder.of("op main(x: f32[B]) = zeros(TWICE)\nconst TWICE = 2 * B")
+                .compile(new Settings(Map.of("B", "4"), List.of(), Set.of("B")));
+        assertThat(types(program.body().results())).containsExactly("f32[2 * B]");
+    }
+
+    @Test
+    void aConstMayHoldTestDataUnlessAnOpUsesIt() {
+        String data = "const DATA = random(3)\n";
+        assertThat(Folder.of(data + "test \"t\" { expect DATA == DATA }").check())
+                .isEmpty();
+        assertThat(Folder.of(data + "op main() = DATA").check())
+                .extracting(Diagnostic::code)
+                .containsExactly("test-only");
+    }
+
+    @Test
     void inputsBindSizesAndTypesAndMustAgree() {
         Folder folder = Folder.of("op main(a: T[N], b: f32[N, M]) = a");
         TensorType three = TensorType.of(DType.I64, 3);

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A written type, such as {@code f32[..., N over chips, 2 * D]}; a scalar has no axes. */
 public record Annotation(Span span, Name element, List<Axis> axes) {
-    /** @param size null for {@code ...} */
+    /** One axis, or with no size, the {@code ...}. */
     public record Axis(
             Span span, @Nullable Expr size, @Nullable Name mesh) {}
 

@@ -39,9 +39,9 @@ public sealed interface Declaration {
 
     record Mesh(Span span, Name name, Expr devices) implements Named {}
 
-    /** @param span that of the quoted path */
+    /** An import, whose span is that of the quoted path. */
     record Import(Span span, String path) implements Declaration {}
 
-    /** @param span that of the keyword and the title */
+    /** A test, whose span is that of the keyword and the title. */
     record Test(Span span, String title, List<Statement> body) implements Declaration {}
 }

@@ -69,7 +69,7 @@ public sealed interface Statement {
         R expect(Expect expect);
     }
 
-    /** @param operator {@code "+"} for {@code +=}, and null for a plain {@code =} */
+    /** An assignment, whose operator is {@code "+"} for {@code +=}, and null for a plain {@code =}. */
     record Assign(Span span, Target target, @Nullable String operator, Expr value) implements Statement {
         @Override
         public <R> R accept(Visitor<R> visitor) {

@@ -50,10 +50,9 @@ final class Assignments {
     }
 
     private void bind(Name name, Datum value) {
-        if (value instanceof Datum.Tensor tensor && !name.isWildcard()) {
-            tensor.value().named(name.text());
+        if (!name.isWildcard()) {
+            frame.set(name.text(), Frame.Bound.labelling(name, value));
         }
-        frame.bind(name, value);
         evaluation.listener().bound(name, value);
     }
 

@@ -21,7 +21,7 @@ final class Budget {
     private static final int EXPRESSION_DEPTH = 100_000;
     private static final int REGION_DEPTH = 100;
     /** Copying a reference is this much cheaper than a step. */
-    private static final int COPIES_PER_STEP = 16;
+    private static final int COPIES_PER_STEP = 8;
 
     private final Evaluation evaluation;
     private long steps;

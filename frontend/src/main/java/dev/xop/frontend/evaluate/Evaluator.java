@@ -16,6 +16,7 @@ import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates the declarations of one unit, reporting to one {@link Report}. */
@@ -68,7 +69,13 @@ public final class Evaluator {
     /** Evaluates all of the main file that can be, and resolves the names in the rest. */
     public void checkAll() {
         FileScope main = sources.main();
-        Evaluation constants = new Evaluation(this, null);
+        // A const may be meant for tests alone. An op that uses it holds it to an op's rules.
+        Evaluation constants = new Evaluation(this, new TestRun(null));
+        constants
+                .globals()
+                .makeDynamic(defines.dynamic().stream()
+                        .filter(name -> !main.hasConstant(name))
+                        .collect(Collectors.toSet()));
         for (Declaration declaration : main.all(Declaration.class)) {
             listener.started(declaration);
             if (declaration instanceof Declaration.Test test) {

@@ -72,7 +72,7 @@ final class Expectation {
             }
             return failure;
         }
-        boolean equal = one.isNumber() && other.isNumber()
+        boolean equal = (one.isNumber() && other.isNumber())
                 ? one.equals(other)
                         || expressions.apply("==", left, right, claim.span()).equals(Datum.of(true))
                 : one.equals(other);

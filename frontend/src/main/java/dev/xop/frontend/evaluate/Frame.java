@@ -26,6 +26,14 @@ final class Frame {
 
     /** @param name where it was last bound */
     record Bound(Name name, Datum value) implements Binding {
+        /** Also gives a tensor the variable's name, for the emitted text, unless it has one. */
+        static Bound labelling(Name name, Datum value) {
+            if (value instanceof Datum.Tensor tensor) {
+                tensor.value().named(name.text());
+            }
+            return new Bound(name, value);
+        }
+
         @Override
         public Datum read(Name use) {
             return value;

@@ -33,12 +33,12 @@ final class Globals {
         this.evaluation = evaluation;
     }
 
-    /** Makes the consts of these names symbolic sizes. */
+    /** Makes these names symbolic sizes, whatever a const or {@code -D} says. */
     void makeDynamic(Set<String> names) {
         dynamic = names;
     }
 
-    /** A declaration, else a builtin, else a {@code -D}. */
+    /** A declaration, else a builtin, else a {@code --dynamic} or {@code -D}. */
     @Nullable
     Datum find(Name use, FileScope scope) {
         FileScope.Entry entry = scope.find(use);
@@ -46,7 +46,10 @@ final class Globals {
             return valueOf(entry, use);
         }
         Optional<Datum> builtin = Builtins.lookup(use.text());
-        return builtin.isPresent() ? builtin.get() : defined(use);
+        if (builtin.isPresent()) {
+            return builtin.get();
+        }
+        return dynamic.contains(use.text()) ? Datum.of(Dim.named(use.text())) : defined(use);
     }
 
     /** The value that {@code -D} gives to a name that has no declaration. */

@@ -154,7 +154,7 @@ final class Results {
                         .label(parameter.span(), "its buffer is reused for its last value")));
     }
 
-    /** What the {@code return} gives, if there is one: as one item, with its expression's name and place. */
+    /** What the {@code return} gives, if there is one, with an item for each expression that it lists. */
     private List<Item> written() {
         List<Item> items = new ArrayList<>();
         if (returned != null) {

@@ -71,7 +71,7 @@ final class RunTimeIf {
                         new Operand(one.value(), one.name().span()),
                         new Operand(other.value(), other.name().span()),
                         "`" + name.text() + "` differs between the sides of this `if`");
-                return () -> new Frame.Bound(name, named(value.get(), name));
+                return () -> Frame.Bound.labelling(name, value.get());
             } catch (CompileError mismatch) {
                 return () -> new Frame.Unusable(use -> mismatch);
             }
@@ -87,13 +87,6 @@ final class RunTimeIf {
                                 .label(name.span(), "bound here")
                                 .help("bind it on the other side too, or before the `if`"));
         return () -> unusable;
-    }
-
-    static Datum named(Datum value, Name name) {
-        if (value instanceof Datum.Tensor tensor) {
-            tensor.value().named(name.text());
-        }
-        return value;
     }
 
     /** Plans the value that is one or the other, which can be had after {@link #finish}. */

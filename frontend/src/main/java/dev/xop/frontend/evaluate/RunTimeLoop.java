@@ -146,8 +146,8 @@ final class RunTimeLoop {
     private Map<String, Frame.Binding> holding(List<Value> values) {
         Iterator<Value> next = values.iterator();
         Map<String, Frame.Binding> bindings = new HashMap<>(before);
-        carried.forEach((name, bound) -> bindings.put(
-                name, new Frame.Bound(bound.name(), RunTimeIf.named(refill(bound.value(), next), bound.name()))));
+        carried.forEach((name, bound) ->
+                bindings.put(name, Frame.Bound.labelling(bound.name(), refill(bound.value(), next))));
         return bindings;
     }
 

@@ -123,10 +123,10 @@ public final class Sources {
         for (Path candidate : candidates) {
             try {
                 return open(candidate);
-            } catch (NoSuchFileException absent) {
-                continue;
             } catch (IOException e) {
-                throw unreadable(span, candidate, e);
+                if (!(e instanceof NoSuchFileException)) {
+                    throw unreadable(span, candidate, e);
+                }
             }
         }
         throw new CompileError(ErrorKind.IMPORT_NOT_FOUND, span, "cannot find " + span.text())

@@ -24,7 +24,7 @@ public final class UnknownNames {
 
     private UnknownNames() {}
 
-    /** @param variables those bound where the name is used */
+    /** The error with the likeliest repair, given the variables that are bound where the name is used. */
     public static CompileError error(Name use, Collection<String> variables, FileScope scope) {
         String name = use.text();
         if (LIBRARIES.contains(name)) {

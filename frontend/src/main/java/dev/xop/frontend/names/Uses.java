@@ -22,7 +22,7 @@ public final class Uses implements Expr.Visitor<Uses> {
         METHOD
     }
 
-    /** @param binder the lambda parameter or comprehension variable that it means; null if it is bound further out */
+    /** A use, with the lambda parameter or comprehension variable that it means, unless it is bound further out. */
     public record Use(Name name, Role role, @Nullable Name binder) {}
 
     private final Consumer<Use> found;

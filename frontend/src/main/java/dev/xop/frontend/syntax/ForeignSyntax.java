@@ -17,7 +17,7 @@ final class ForeignSyntax {
     }
 
     private static Optional<CompileError> byFirstWord(BrokenLine line) {
-        if (line.place() == BrokenLine.Place.EXPRESSION || line.at() > 1 && line.assignment() == 1) {
+        if (line.place() == BrokenLine.Place.EXPRESSION || (line.at() > 1 && line.assignment() == 1)) {
             return Optional.empty();
         }
         String word = line.text(0);

@@ -39,7 +39,7 @@ class FuzzTest {
     private static final long SEED = Long.parseLong(System.getenv().getOrDefault("XOP_FUZZ_SEED", "1"));
     private static final Pattern SIZE_NAME = Pattern.compile("\\b[A-SU-Z]\\b");
 
-    private static final long[] SIZES = {0, 1, 2, 3, 4, 4, 8, 8, 12, 100, 4099, 65_536};
+    private static final long[] SIZES = {0, 1, 2, 3, 4, 4, 8, 8, 12, 100, 257, 4099};
     private static final Path MAIN = Corpus.TESTDATA.resolve("tests/language/mutant.xop");
 
     private int compiled;
@@ -81,9 +81,22 @@ class FuzzTest {
         return all.stream()
                 .filter(root -> root instanceof Declaration.Test
                         || (root instanceof Declaration.Function function && function.isOp()))
-                .map(root -> withDependencies(root.span().text(), all))
+                .map(root -> withDependencies(wholeText(root, all), all))
                 // A mutant of a program that reaches a limit would take a second to reach it again.
                 .filter(text -> !text.contains("forever"));
+    }
+
+    /** Up to the next declaration, since the span of a test is that of its title. */
+    private static String wholeText(Declaration declaration, List<Declaration> all) {
+        String text = declaration.span().file().text();
+        int start = declaration.span().start();
+        return text.substring(
+                start,
+                all.stream()
+                        .mapToInt(other -> other.span().start())
+                        .filter(next -> next > start)
+                        .findFirst()
+                        .orElse(text.length()));
     }
 
     private static String withDependencies(String text, List<Declaration> all) {
