@@ -29,6 +29,9 @@ public final class Rewriter extends Builder {
     /** The use count of a value whose users this sweep has changed. The next sweep knows it again. */
     private static final int UNKNOWN = Integer.MAX_VALUE;
 
+    /** A rule that builds what it matches walks down a chain of ops, on the stack. Past this many it leaves the rest to the next sweep. */
+    private static final int DEEPEST = 24;
+
     private record Key(Op op, List<Value> operands) {
         @Override
         public boolean equals(@Nullable Object other) {
@@ -50,7 +53,9 @@ public final class Rewriter extends Builder {
     private Value[] replacements = {};
     private @Nullable Users users;
     private Walk walk = Rewriter::copyAll;
+    private int depth;
     private boolean changed;
+    private boolean cutShort;
     private boolean perShard;
 
     Rewriter(RuleSet rules, PassContext context) {
@@ -184,6 +189,10 @@ public final class Rewriter extends Builder {
         return changed;
     }
 
+    boolean wasCutShort() {
+        return cutShort;
+    }
+
     Graph sweep(Graph old, Walk how) {
         walk = how;
         return build(run(old, List.of()));
@@ -233,7 +242,13 @@ public final class Rewriter extends Builder {
                 }
             }
         }
-        results = applyRules(results.get(0).node());
+        if (root.depth < DEEPEST) {
+            root.depth++;
+            results = applyRules(results.get(0).node());
+            root.depth--;
+        } else {
+            root.cutShort = true;
+        }
         built.put(key, results);
         return results;
     }

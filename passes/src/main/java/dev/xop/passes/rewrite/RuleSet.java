@@ -14,6 +14,9 @@ public final class RuleSet {
     /** Real programs settle in a few sweeps. The bound keeps compile time linear whatever the program. */
     private static final int MOST_SWEEPS = 32;
 
+    /** A sweep that rules took to its greatest depth costs many plain ones. */
+    private static final int MOST_DEEP_SWEEPS = 2;
+
     private final List<Rule<?>> rules;
     private final Map<Class<?>, List<Rule<?>>> byOp = new ConcurrentHashMap<>();
 
@@ -46,9 +49,11 @@ public final class RuleSet {
 
     public Graph settle(Graph graph, PassContext context, Walk walk) {
         Graph current = graph;
-        for (int sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
+        int deep = 0;
+        for (int sweeps = 0; sweeps < MOST_SWEEPS && deep < MOST_DEEP_SWEEPS; sweeps++) {
             Rewriter rewriter = new Rewriter(this, context);
             current = rewriter.sweep(current, walk);
+            deep += rewriter.wasCutShort() ? 1 : 0;
             if (!rewriter.changed()) {
                 break;
             }
