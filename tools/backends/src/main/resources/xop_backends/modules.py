@@ -70,8 +70,11 @@ def specialised(text: str, types: str) -> Any:
     if all(argument.has_static_shape for argument in main_function(module).type.inputs):
         return module
     run_passes(module, f"stablehlo-refine-arguments{{types='{types}'}}")
+    truncates = bool(operations(module, "stablehlo.set_dimension_size"))
     # This also checks the module's assertions on sizes, and removes them.
-    static = _jax.mlir.refine_polymorphic_shapes(bytecode(module), enable_shardy=True)
+    static = _jax.mlir.refine_polymorphic_shapes(
+        bytecode(module), enable_shardy=True, validate_static_shapes=not truncates
+    )
     return ir.Module.parse(static, context())
 
 

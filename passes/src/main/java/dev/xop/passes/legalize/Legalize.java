@@ -38,6 +38,7 @@ public final class Legalize implements Pass {
     public static final RuleSet RULES = RuleSet.of(
             new RemoveEmpty(),
             new NameReducer(),
+            new PairUnusualReduction(),
             new ReduceMixedFloatsAsBits(),
             new LowerReduction(),
             new PoolThroughKeys(),

@@ -3,6 +3,7 @@ package dev.xop.passes.partition;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Truncate;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.type.MeshAxis;
 import dev.xop.ir.type.Sharding;
@@ -34,6 +35,7 @@ public final class Partition implements Pass {
             check(body.parameters().get(i), sharding, context.target());
             splits.put(body.parameters().get(i), sharding);
         }
+        body.results().forEach(Partition::checkResult);
         Traffic traffic = new Traffic(context, splits);
         Graph result = RuleSet.NONE.sweep(
                 body, context, (b, old) -> old.nodes().forEach(node -> rewrite(node, b, splits, traffic)));
@@ -56,6 +58,15 @@ public final class Partition implements Pass {
                     span,
                     "an op that is split over devices needs a number for the size `" + name + "`",
                     "bind it with -D " + name + "=... in place of --dynamic");
+        }
+    }
+
+    private static void checkResult(Value result) {
+        if (result.op() instanceof Truncate) {
+            throw new UnsupportedProgramException(
+                    result.node().span(),
+                    "XLA cannot `truncate` a result of an op that is split over devices",
+                    "return the count beside the whole tensor");
         }
     }
 

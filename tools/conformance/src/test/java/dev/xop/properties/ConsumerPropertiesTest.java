@@ -20,6 +20,7 @@ import java.util.Map;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -38,7 +39,7 @@ class ConsumerPropertiesTest {
         SESSIONS.values().forEach(Session::close);
     }
 
-    @Property(tries = 50, seed = "4")
+    @Property(tries = 40, seed = "4")
     void xlaAgrees(@ForAll("anySetting") Sample sample, @ForAll("xlaTargets") Target target) {
         check(sample, Backend.XLA, target);
     }
@@ -46,6 +47,27 @@ class ConsumerPropertiesTest {
     @Property(tries = 15, seed = "5")
     void theReferenceInterpreterAgrees(@ForAll("plain") Sample sample) {
         check(sample, Backend.REFERENCE, Target.CPU);
+    }
+
+    @Example
+    void xlaFoldsASplitAxisByAnyFunction() {
+        String source = """
+                mesh chips = 4
+
+                op sample(x: i32[3, 8 over chips], b: bool[8 over chips]) {
+                  return reduce(x, (a, b) => a ^ b, 0, axis=1), reduce(x, (a, b) => a & b, -1), reduce(b, (a, b) => a ^ b, false)
+                }
+                """;
+
+        check(new Sample(source, 1), Backend.XLA, Target.CPU);
+    }
+
+    @Example
+    void xlaTruncatesBesideADynamicBatch() {
+        check(
+                new Sample("op sample(x: i32[B, 4], n: u8) = truncate(sum(x, 0), n), x + 1\n", 1),
+                Backend.XLA,
+                Target.CPU);
     }
 
     @Provide

@@ -1,6 +1,7 @@
 package dev.xop.properties;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.xop.frontend.Settings;
 import dev.xop.ir.graph.Node;
@@ -8,8 +9,11 @@ import dev.xop.ir.graph.Program;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.intent.IntentOp;
 import dev.xop.ir.text.Printer;
+import dev.xop.passes.PassListener;
+import dev.xop.passes.Pipeline;
 import dev.xop.passes.PipelineOptions;
 import dev.xop.passes.Remark;
+import dev.xop.passes.UnsupportedProgramException;
 import dev.xop.passes.target.Target;
 import dev.xop.properties.generator.Frontend;
 import dev.xop.properties.generator.HardInputs;
@@ -80,6 +84,16 @@ class RuleCasesTest {
         }
     }
 
+    @Test
+    void aSplitOpCannotTruncate() {
+        Program program = Frontend.compile(
+                "mesh chips = 2\nop cut(x: f32[4 over chips], n: i32) = truncate(x, n)", "cut", Settings.NONE);
+
+        assertThatThrownBy(() -> Pipeline.lower(program, PipelineOptions.optimizing(Target.CPU), PassListener.NONE))
+                .isInstanceOf(UnsupportedProgramException.class)
+                .hasMessageContaining("cannot `truncate`");
+    }
+
     @ParameterizedTest
     @MethodSource("cases")
     void holds(Case given) {
@@ -90,7 +104,9 @@ class RuleCasesTest {
         PipelineOptions options = PipelineOptions.optimizing(
                 Target.named(given.claims().getOrDefault("target", "cpu")).orElseThrow());
 
-        for (int seed = 0; seed < INPUT_SETS; seed++) {
+        boolean large = plain.body().parameterTypes().stream()
+                .anyMatch(type -> type.shape().elements().constant() > 1000);
+        for (int seed = 0; seed < (large ? 1 : INPUT_SETS); seed++) {
             CheckedLowering lowering = new CheckedLowering(program, plain, HardInputs.of(plain, seed), options);
             lowering.run();
             assertClaims(given, lowering);

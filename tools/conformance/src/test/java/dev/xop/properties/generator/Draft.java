@@ -224,12 +224,12 @@ final class Draft {
         return parameters;
     }
 
-    /** The op's statements. Now and then the last result is truncated. */
-    String body() {
+    /** The op's statements. Now and then the last result is truncated, if it may be. */
+    String body(boolean mayTruncate) {
         List<String> returned =
                 new ArrayList<>(results.stream().map(Variable::name).toList());
         Variable last = List.copyOf(results).get(results.size() - 1);
-        if (last.rank() > 0 && last.shape().isStatic() && chance(0.04)) {
+        if (mayTruncate && last.rank() > 0 && last.shape().isStatic() && chance(0.04)) {
             returned.set(
                     returned.size() - 1,
                     "truncate(%s, %s, axis=%s)".formatted(last, parameter(TensorType.scalar(DType.I32)), axis(last)));

@@ -120,8 +120,8 @@ public final class Samples {
             d.output(last);
         }
         d.seed(seed);
-        String body = d.body();
         boolean sharded = setting == Setting.SHARDED;
+        String body = d.body(!sharded);
         return Sample.of(
                 sharded ? "mesh rows = 2\nmesh chips = 4\n" : "",
                 d.parameters().stream()

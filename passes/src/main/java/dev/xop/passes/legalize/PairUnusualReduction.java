@@ -1,0 +1,68 @@
+package dev.xop.passes.legalize;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Node;
+import dev.xop.ir.graph.Region;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Op;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Reduce;
+import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.rewrite.Inliner;
+import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.Rule;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.BiFunction;
+
+/**
+ * Devices combine one partial result only by a sum, product, minimum or maximum, or by {@code and} and {@code or} of bools. Those of a reduction of two operands
+ * they gather and fold again, whatever its body.
+ */
+final class PairUnusualReduction extends Rule<Op> {
+    PairUnusualReduction() {
+        super(Op.class);
+    }
+
+    @Override
+    protected List<Value> apply(Op op, Node node, Rewriter b) {
+        if (!b.isDistributed() || node.results().size() > 1) {
+            return DECLINED;
+        }
+        if (op instanceof Reduce reduce) {
+            return paired(
+                    node.operand(0),
+                    node.operand(1),
+                    reduce.axes(),
+                    b,
+                    (r, pair) -> Inliner.inline(r, reduce.body(), pair));
+        }
+        if (op instanceof Reduction reduction
+                && node.result().dtype().isInteger()
+                && (reduction.combiner() == Combiner.AND || reduction.combiner() == Combiner.OR)) {
+            Value init = b.scalar(reduction.combiner().identity(node.result().dtype()));
+            return paired(
+                    node.operand(0),
+                    init,
+                    reduction.axes(),
+                    b,
+                    (r, pair) -> r.addAll(new Binary(reduction.combiner().kind()), pair));
+        }
+        return DECLINED;
+    }
+
+    private static List<Value> paired(
+            Value x, Value init, List<Integer> axes, Builder b, BiFunction<Builder, List<Value>, List<Value>> fold) {
+        Region body = b.region(
+                Collections.nCopies(4, init.type()),
+                (r, all) -> Lists.join(
+                        fold.apply(r, List.of(all.get(0), all.get(2))),
+                        fold.apply(r, List.of(all.get(1), all.get(3)))));
+        // The two results are equal, but XLA would drop one that nothing reads.
+        return b.addAll(
+                new Binary(x.dtype().isFloat() ? Binary.Kind.MAXIMUM : Binary.Kind.AND),
+                b.reduce(List.of(x, x), List.of(init, init), axes, body));
+    }
+}
