@@ -4,6 +4,8 @@ import dev.xop.ir.op.Binning;
 
 /** The exact expected recall of binning, where the true top k lie at random positions. */
 public final class Recall {
+    private static final double NEGLIGIBLE = 1e-200;
+
     private Recall() {}
 
     /** For an axis of n, which is one shard of {@code total}. Where bins do not divide n, some are one longer. */
@@ -24,15 +26,16 @@ public final class Recall {
             return keep;
         }
         // At its least, X is the overlap when the smaller set avoids the larger as far as it can.
-        double logChance = 0;
         long draws = least == 0 ? few : total - many;
         long avoided = least == 0 ? many : total - few;
-        for (long i = 0; i < draws; i++) {
-            logChance += StrictMath.log1p(-(double) avoided / (total - i));
+        double chance = 1;
+        // P(X > x) has a sum of its own, since 1 - chance loses its digits when a bin rarely holds any.
+        double above = 0;
+        for (long i = 0; i < draws && chance > NEGLIGIBLE; i++) {
+            double hit = chance * avoided / (total - i);
+            above += hit;
+            chance -= hit;
         }
-        // Summing P(X > x) from expm1 keeps the digits when a bin rarely holds any.
-        double chance = StrictMath.exp(logChance);
-        double above = -StrictMath.expm1(logChance);
         double sum = (double) least;
         for (long x = least; x < keep && x < few; x++) {
             sum += above;
