@@ -8,6 +8,7 @@ import numpy as np
 from xop_backends import modules, xla
 from xop_backends.arrays import DTYPES, mlir_element_type
 
+DEVICES = 8
 BY_MLIR_NAME = {mlir_element_type(dtype): dtype for dtype in DTYPES.values()}
 
 
@@ -23,6 +24,10 @@ def reused_arguments(executable, types):
 
 def inspect(request):
     module = modules.specialised(request["module"], request["types"])
+    if request["devices"] > DEVICES:
+        # Too many to start, so the module is only verified.
+        module.operation.verify()
+        return {"hlo": str(module), "scratch": 0, "reused": []}
     executable = xla.Executable(module, request["devices"])
     types = modules.main_function(module).type.inputs
     return {
@@ -32,6 +37,6 @@ def inspect(request):
     }
 
 
-os.environ["XOP_DEVICES"] = "8"
+os.environ["XOP_DEVICES"] = str(DEVICES)
 for line in sys.stdin:
     print(json.dumps(inspect(json.loads(line))), flush=True)

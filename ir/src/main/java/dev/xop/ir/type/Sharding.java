@@ -2,15 +2,15 @@ package dev.xop.ir.type;
 
 import java.util.Collections;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Which axes of a tensor are split evenly over which device groups. Each device holds the whole of the other axes. */
-public record Sharding(SortedMap<Integer, MeshAxis> splits) {
+public record Sharding(NavigableMap<Integer, MeshAxis> splits) {
     public static final Sharding NONE = of(Map.of());
 
     public static Sharding of(Map<Integer, MeshAxis> splits) {
-        return new Sharding(Collections.unmodifiableSortedMap(new TreeMap<>(splits)));
+        return new Sharding(Collections.unmodifiableNavigableMap(new TreeMap<>(splits)));
     }
 
     public boolean isSplit() {

@@ -58,7 +58,10 @@ class XlaFactsTest {
 
     private static Compiled inspect(String source, Options options, String types, boolean run) throws IOException {
         CompiledOp op = Xop.compile(Source.text(source), options).op();
-        Request request = new Request(op.stableHlo(), op.deviceCount(), types, run);
+        return inspect(new Request(op.stableHlo(), op.deviceCount(), types, run));
+    }
+
+    private static Compiled inspect(Request request) throws IOException {
         xla.outputWriter().append(new Gson().toJson(request)).append('\n').flush();
         return new Gson().fromJson(xla.inputReader().readLine(), Compiled.class);
     }
@@ -83,7 +86,10 @@ class XlaFactsTest {
     void selectionReachesTheTopKKernelAndSortsLittle(String type, String call) throws IOException {
         Compiled compiled = inspect("op f(x: " + type + ") = " + call);
         assertThat(compiled.hlo()).contains(KERNEL);
-        assertThat(compiled.sizes(SORT)).allMatch(size -> size <= 8 * 100);
+        // A few hundred packed keys a row are sorted by design. A sort of floats is a top-k that missed the kernel.
+        assertThat(compiled.sizes(SORT)).allMatch(size -> size <= 8 * 256);
+        assertThat(SORT.matcher(compiled.hlo()).results())
+                .noneMatch(sort -> sort.group(1).contains("f32"));
     }
 
     @Test
@@ -122,5 +128,26 @@ class XlaFactsTest {
         assertThat(compiled.hlo()).contains(KERNEL);
         // A collective may carry a few arrays of 4 queries by 10 candidates from each device.
         assertThat(compiled.sizes(COLLECTIVE)).isNotEmpty().allMatch(size -> size <= 4 * 10 * devices);
+    }
+
+    @Test
+    void searchNeverHoldsItsScoreMatrix() throws IOException {
+        Compiled compiled = inspect(
+                "op f(queries: f32[48, 64], db: i8[200003, 64], live: bool[200003]) = approx_top_k(where(live, queries @ f32(db).T, -inf), 20)");
+        assertThat(compiled.scratch()).isLessThan(48L * 200003 * Float.BYTES / 5);
+    }
+
+    @Test
+    void searchOfABillionVectorsVerifiesAndStaysSmall() throws IOException {
+        String source =
+                "mesh chips = 256\nop f(queries: f32[64, 128], db: f32[%d over chips, 128]) = approx_top_k(queries @ db.T, 100)";
+        String billion = Xop.compile(Source.text(source.formatted(1_000_000_000)), Options.defaults())
+                .op()
+                .stableHlo();
+        String smaller = Xop.compile(Source.text(source.formatted(10_240_000)), Options.defaults())
+                .op()
+                .stableHlo();
+        assertThat(billion.lines().count()).isLessThan(2 * smaller.lines().count());
+        assertThat(inspect(new Request(billion, 256, "", false)).hlo()).contains("sdy.manual_computation");
     }
 }
