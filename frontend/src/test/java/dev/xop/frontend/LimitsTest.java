@@ -73,7 +73,7 @@ class LimitsTest {
         return Stream.of(
                 refused("larger than 16 MiB", " ".repeat((16 << 20) + 1)),
                 refused("longer than 500,000 tokens", op("[" + "1,".repeat(250_000) + "]")),
-                refused("longer than 3,000,000 tokens", ";".repeat(3_000_001)),
+                refused("longer than 2,000,000 tokens", ";".repeat(2_000_001)),
                 refused("nest more than 256 deep", op("(".repeat(100_000))),
                 refused("nest more than 256 deep", body("if true {".repeat(100_000))),
                 refused("nests too deeply", op("-".repeat(100_000) + "x")),

@@ -17,9 +17,11 @@ import org.jspecify.annotations.Nullable;
 final class Budget {
     static final int CALL_DEPTH = 1_000;
     private static final long STEPS = 10_000_000;
-    private static final int NODES = 1_000_000;
+    private static final int NODES = 750_000;
     private static final int EXPRESSION_DEPTH = 100_000;
     private static final int REGION_DEPTH = 100;
+    /** More than this come from a sequence, whose items a builtin has checked one by one. */
+    private static final int FEW_OPERANDS = 16;
     /** Copying a reference is this much cheaper than a step. */
     private static final int COPIES_PER_STEP = 8;
 
@@ -125,7 +127,7 @@ final class Budget {
                 Bounds.checkShape(result.shape(), span());
                 spend(result.rank() * (1 + result.rank() / 4L), span());
             }
-            spend(operands.size(), span());
+            spend(operands.size() * (operands.size() > FEW_OPERANDS ? 8L : 1L), span());
             return results;
         }
     }

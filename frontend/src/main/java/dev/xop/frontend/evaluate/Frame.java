@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -117,6 +118,7 @@ final class Frame {
     CompileError unknown(Name use) {
         List<Statement> body = owner == null ? List.of() : owner.body();
         Optional<Name> elsewhere = body.stream()
+                .limit(UnknownNames.MOST_CANDIDATES)
                 .flatMap(statement -> statement.boundNames().stream())
                 .filter(name -> name.text().equals(use.text()) && !name.span().equals(use.span()))
                 .findFirst();
@@ -125,7 +127,7 @@ final class Frame {
         }
         List<String> names = new ArrayList<>();
         for (Frame frame = this; frame != null; frame = frame.outer) {
-            names.addAll(frame.variables.keySet());
+            names.addAll(frame.variables.size() > UnknownNames.MOST_CANDIDATES ? Set.of() : frame.variables.keySet());
         }
         return UnknownNames.error(use, names, scope);
     }

@@ -20,7 +20,7 @@ public final class UnknownNames {
     private static final Pattern QUALIFIED = Pattern.compile("(?:\\.(\\w+)){1,4}");
 
     /** More names than this are generated ones, and searching them for each error would take seconds. */
-    private static final int MOST_CANDIDATES = 5_000;
+    public static final int MOST_CANDIDATES = 5_000;
 
     private UnknownNames() {}
 
@@ -45,7 +45,7 @@ public final class UnknownNames {
                             "declared in a file that this one does not import")
                     .help("import that file here too");
         }
-        List<String> candidates = new ArrayList<>(variables);
+        List<String> candidates = new ArrayList<>(variables.size() > MOST_CANDIDATES ? List.of() : variables);
         candidates.addAll(scope.visibleNames());
         if (candidates.size() > MOST_CANDIDATES) {
             candidates.clear();

@@ -8,7 +8,7 @@ import java.util.Locale;
 /** How much source text is accepted. The manual's page on limits lists these. */
 public final class SyntaxLimits {
     public static final int FILE_BYTES = 16 << 20;
-    static final int FILE_TOKENS = 3_000_000;
+    static final int FILE_TOKENS = 2_000_000;
     static final int STATEMENT_TOKENS = 500_000;
     static final int BRACKET_DEPTH = 256;
     /** Grammar rules in progress, which prefix operators and conditionals pile up without any bracket. */
