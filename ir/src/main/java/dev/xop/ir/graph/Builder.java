@@ -28,6 +28,7 @@ import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.op.core.While;
 import dev.xop.ir.op.intent.Reduction;
 import dev.xop.ir.op.intent.SizeOf;
+import dev.xop.ir.source.Span;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.tensor.Tensor;
 import dev.xop.ir.type.DType;
@@ -35,6 +36,7 @@ import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -275,5 +277,25 @@ public class Builder extends GraphBuilder {
 
     public List<Value> branch(Value condition, Region whenTrue, Region whenFalse) {
         return addAll(new If(whenTrue.graph(), whenFalse.graph()), List.of(condition), List.of(whenTrue, whenFalse));
+    }
+
+    /** Builds the nodes of a graph here, on arguments for its parameters and then its captures, and gives its results. */
+    public List<Value> inline(Graph graph, List<Value> arguments) {
+        Value[] copies = new Value[graph.idLimit()];
+        Iterator<Value> given = arguments.iterator();
+        Stream.concat(graph.parameters().stream(), graph.captures().stream())
+                .forEachOrdered(input -> copies[input.id()] = given.next());
+        Span caller = span();
+        for (Node node : graph.nodes()) {
+            at(node.span());
+            List<Value> results = addAll(
+                    node.op(),
+                    node.operands().stream()
+                            .map(operand -> copies[operand.id()])
+                            .toList());
+            node.results().forEach(result -> copies[result.id()] = results.get(result.index()));
+        }
+        at(caller);
+        return graph.results().stream().map(result -> copies[result.id()]).toList();
     }
 }

@@ -12,7 +12,6 @@ import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.TensorType;
-import dev.xop.passes.rewrite.Inliner;
 import dev.xop.passes.rewrite.Lists;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -41,7 +40,7 @@ record Ranking(Builder b, Relation better) {
         return new Ranking(
                 b,
                 (r, first, second) ->
-                        Inliner.inline(r, comparator, Lists.join(first, second)).get(0));
+                        r.inline(comparator, Lists.join(first, second)).get(0));
     }
 
     /** The tensors, then their indices along an axis. */

@@ -11,7 +11,6 @@ import dev.xop.ir.op.intent.Reduction;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
-import dev.xop.passes.rewrite.Inliner;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import java.util.ArrayList;
@@ -194,7 +193,7 @@ final class FuseSiblings {
             folded.addAll(
                     member.op() instanceof Reduction op
                             ? r.addAll(new Binary(op.combiner().kind()), pair)
-                            : Inliner.inline(r, ((Reduce) member.op()).body(), pair));
+                            : r.inline(((Reduce) member.op()).body(), pair));
         }
         return folded;
     }

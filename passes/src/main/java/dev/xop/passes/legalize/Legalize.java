@@ -22,6 +22,7 @@ import dev.xop.passes.legalize.indexing.CopyStridedSource;
 import dev.xop.passes.legalize.indexing.ScatterLeadingAxes;
 import dev.xop.passes.legalize.indexing.ScatterToSpareSlot;
 import dev.xop.passes.legalize.reduction.LowerReduction;
+import dev.xop.passes.legalize.reduction.PairUnusualReduction;
 import dev.xop.passes.legalize.reduction.PoolThroughKeys;
 import dev.xop.passes.legalize.reduction.ReduceMixedFloatsAsBits;
 import dev.xop.passes.legalize.reduction.ScatterThroughKeys;

@@ -119,11 +119,6 @@ public final class Rewriter extends Builder {
         return uses(value) == 1;
     }
 
-    /** Builds the nodes of a graph here, on arguments for its parameters and then its captures. */
-    public List<Value> inline(Graph graph, List<Value> arguments) {
-        return Inliner.inline(this, graph, arguments);
-    }
-
     // For walks
 
     /** The plain walk. */

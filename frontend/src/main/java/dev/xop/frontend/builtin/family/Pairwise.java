@@ -7,17 +7,12 @@ import dev.xop.frontend.value.Arguments;
 import dev.xop.frontend.value.Callable;
 import dev.xop.frontend.value.Datum;
 import dev.xop.ir.graph.Builder;
-import dev.xop.ir.graph.Graph;
-import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -130,8 +125,8 @@ final class Pairwise {
             Stream<Value> own = Stream.concat(
                     parameters.stream().limit(count()),
                     parameters.stream().skip(allInits.size()).limit(count()));
-            List<Value> computed = inline(
-                    inner, open.graph(), Stream.concat(own, riders.stream()).toList());
+            List<Value> computed = inner.inline(
+                    open.graph(), Stream.concat(own, riders.stream()).toList());
             return combines ? Stream.concat(computed.stream(), riders.stream()).toList() : computed;
         });
         return new Closed(
@@ -149,20 +144,5 @@ final class Pairwise {
         return Stream.concat(scalars.stream(), scalars.stream())
                 .map(Value::type)
                 .toList();
-    }
-
-    /** Copies a graph, with {@code arguments} for its parameters and then its captures. */
-    private static List<Value> inline(Builder b, Graph graph, List<Value> arguments) {
-        Map<Value, Value> copies = new HashMap<>();
-        Iterator<Value> next = arguments.iterator();
-        Stream.concat(graph.parameters().stream(), graph.captures().stream())
-                .forEachOrdered(input -> copies.put(input, next.next()));
-        for (Node node : graph.nodes()) {
-            b.at(node.span());
-            List<Value> results = b.addAll(
-                    node.op(), node.operands().stream().map(copies::get).toList());
-            node.results().forEach(result -> copies.put(result, results.get(result.index())));
-        }
-        return graph.results().stream().map(copies::get).toList();
     }
 }

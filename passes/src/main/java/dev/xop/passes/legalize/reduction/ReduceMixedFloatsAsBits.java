@@ -7,7 +7,6 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.TensorType;
-import dev.xop.passes.rewrite.Inliner;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
@@ -33,9 +32,8 @@ public final class ReduceMixedFloatsAsBits extends Rule<Reduce> {
         List<TensorType> scalars = Lists.map(operands, operand -> operand.type().element());
         Region body = b.region(
                 scalars,
-                (r, both) -> asBits(
-                        r,
-                        Inliner.inline(r, op.body(), asTyped(r, both, op.body().parameters()))));
+                (r, both) ->
+                        asBits(r, r.inline(op.body(), asTyped(r, both, op.body().parameters()))));
         return asTyped(b, b.addAll(new Reduce(op.axes(), body.graph()), operands), node.results());
     }
 

@@ -1,4 +1,4 @@
-package dev.xop.passes.legalize;
+package dev.xop.passes.legalize.reduction;
 
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Node;
@@ -9,7 +9,6 @@ import dev.xop.ir.op.Op;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.op.intent.Reduction;
-import dev.xop.passes.rewrite.Inliner;
 import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
@@ -21,8 +20,8 @@ import java.util.function.BiFunction;
  * Devices combine one partial result only by a sum, product, minimum or maximum, or by {@code and} and {@code or} of bools. Those of a reduction of two operands
  * they gather and fold again, whatever its body.
  */
-final class PairUnusualReduction extends Rule<Op> {
-    PairUnusualReduction() {
+public final class PairUnusualReduction extends Rule<Op> {
+    public PairUnusualReduction() {
         super(Op.class);
     }
 
@@ -33,11 +32,7 @@ final class PairUnusualReduction extends Rule<Op> {
         }
         if (op instanceof Reduce reduce) {
             return paired(
-                    node.operand(0),
-                    node.operand(1),
-                    reduce.axes(),
-                    b,
-                    (r, pair) -> Inliner.inline(r, reduce.body(), pair));
+                    node.operand(0), node.operand(1), reduce.axes(), b, (r, pair) -> r.inline(reduce.body(), pair));
         }
         if (op instanceof Reduction reduction
                 && node.result().dtype().isInteger()
