@@ -63,6 +63,7 @@ final class Motifs {
             anyOf(Folding::custom, Folding::normalize, ControlFlow::scan),
             SELECTION,
             anyOf(Selecting::sortedEnd, Selecting::argBest),
+            sequence(Folding::cumulative, sometimes(Selecting::quantile)),
             anyOf(Indexing::read, Indexing::update),
             anyOf(Indexing::byIds, Indexing::byIds, Indexing::search),
             sequence(Movement::rearrange, anyOf(Movement::rearrange, Arithmetic::bitcast, Arithmetic::noise)));

@@ -16,6 +16,12 @@ final class Selecting {
         return d.let("%s(%s, %s, %s)", d.pick("sort", "argsort"), x, d.longAxis(x), d.flag());
     }
 
+    static Variable quantile(Draft d, Variable x) {
+        return d.let(
+                "quantile(%s, %s, axis=%s)",
+                x.dtype().isFloat() ? x : d.let("f32(%s)", x), d.pick(0.0, 0.25, 0.5, 1.0), d.longAxis(x));
+    }
+
     /** Reads an end of a sort, and at times of its twin too. */
     static Variable sortedEnd(Draft d, Variable x) {
         int axis = d.longAxis(x);
