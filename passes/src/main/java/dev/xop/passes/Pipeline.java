@@ -18,15 +18,17 @@ public final class Pipeline {
     public static final List<String> OPTIONAL_PASSES =
             List.of("simplify", "padding-elimination", "top-k-sizing", "reduction-fusion");
 
+    private static final Pass SIMPLIFY = new Simplify();
+
     /** The passes as they run. Some run twice. */
     public static final List<Pass> ORDER = List.of(
-            new Simplify(),
+            SIMPLIFY,
             new Partition(),
             new PaddingElimination(),
             new TopKSizing(),
             new ReductionFusion(false),
             new Expand(),
-            new Simplify(),
+            SIMPLIFY,
             new ReductionFusion(true),
             new Legalize());
 
@@ -40,17 +42,22 @@ public final class Pipeline {
     public static Program lower(Program program, PipelineOptions options, PassListener listener) {
         Verifier.verify(program);
         Program current = program;
+        Pass lastToChange = null;
         for (Pass pass : ORDER) {
             String name = pass.name();
             if (OPTIONAL_PASSES.contains(name)
                     && (!options.optimize() || options.disabled().contains(name))) {
                 continue;
             }
-            Graph body = pass.run(
-                    current.body(),
-                    new PassContext(name, program.signature(), options.target(), options.optimize(), listener));
+            // A pass finds nothing to do in its own output.
+            Graph body = pass.equals(lastToChange)
+                    ? current.body()
+                    : pass.run(
+                            current.body(),
+                            new PassContext(name, program.signature(), options.target(), options.optimize(), listener));
             if (!body.equals(current.body())) {
                 current = current.with(body);
+                lastToChange = pass;
                 Verifier.verify(current);
             }
             listener.after(name, current);
