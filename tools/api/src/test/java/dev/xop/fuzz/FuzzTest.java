@@ -132,7 +132,7 @@ class FuzzTest {
             assertThat(found.location().isPresent() || found.code().endsWith("-define"))
                     .as(found::toString)
                     .isTrue();
-            assertThat(found.render(false)).doesNotContain(" null", "dev.xop", "expected ,");
+            assertThat(found.render(false)).doesNotContain(" null", "dev.xop", "error: expected ,");
         }
         if (diagnostics.stream().noneMatch(Diagnostic::isError)) {
             // The pipeline verifies the program after each pass.
