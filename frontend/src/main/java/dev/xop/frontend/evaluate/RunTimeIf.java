@@ -9,6 +9,7 @@ import dev.xop.frontend.value.Datum;
 import dev.xop.frontend.value.Operand;
 import dev.xop.ir.graph.Builder;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.If;
 import dev.xop.ir.source.Span;
 import dev.xop.ir.type.TensorType;
 import java.util.ArrayList;
@@ -127,10 +128,20 @@ final class RunTimeIf {
     private CompileError mismatch(Operand then, Operand otherwise, String complaint) {
         String one = Joins.typeOf(then.datum());
         String other = Joins.typeOf(otherwise.datum());
-        return new CompileError(ErrorKind.BRANCH_MISMATCH, span, complaint + ": " + one + " and " + other)
+        CompileError error = new CompileError(ErrorKind.BRANCH_MISMATCH, span, complaint + ": " + one + " and " + other)
                 .label(then.span(), one + " if it holds")
                 .label(otherwise.span(), other + " if not")
                 .note("the condition is known only at run time, so both sides must give tensors of one type");
+        return isChosenScalar(then) || isChosenScalar(otherwise)
+                ? error.help(
+                        "an inner `if` that chooses between plain numbers gives a scalar of their default type: write them as tensors, such as `f32(0)` or `zeros_like(x)`")
+                : error;
+    }
+
+    private static boolean isChosenScalar(Operand side) {
+        return side.datum() instanceof Datum.Tensor tensor
+                && tensor.value().rank() == 0
+                && tensor.value().op() instanceof If;
     }
 
     void finish() {

@@ -56,13 +56,17 @@ public final class Sequences {
 
     private static Datum range(Call call) {
         boolean fromZero = call.get("stop").isNone();
+        Argument stop = call.get(fromZero ? "start" : "stop");
+        if (stop.datum() instanceof Datum.Tensor) {
+            throw stop.expected("an integer")
+                    .help("to loop a number of times that is known only at run time, use `while`");
+        }
         Dim start = fromZero ? Dim.ZERO : call.get("start").dim();
         long step = call.get("step").integer();
         if (step == 0) {
             throw call.get("step").invalid("cannot be 0");
         }
-        long count =
-                count(start, call.get(fromZero ? "start" : "stop").dim(), step).constant();
+        long count = count(start, stop.dim(), step).constant();
         Bounds.checkItems((double) count, call.span());
         return Datum.of(LongStream.range(0, count)
                 .mapToObj(i -> Datum.of(start.plus(i * step)))
