@@ -36,10 +36,12 @@ import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -297,5 +299,17 @@ public class Builder extends GraphBuilder {
         }
         at(caller);
         return graph.results().stream().map(result -> copies[result.id()]).toList();
+    }
+
+    /** One loop that folds each of several tensors of one type. */
+    public List<Value> reduceTogether(Combiner combiner, List<Value> inputs, List<Integer> axes) {
+        int count = inputs.size();
+        TensorType element = inputs.get(0).type().element();
+        Region body = region(
+                Collections.nCopies(2 * count, element),
+                (r, both) -> IntStream.range(0, count)
+                        .mapToObj(i -> r.binary(combiner.kind(), both.get(i), both.get(count + i)))
+                        .toList());
+        return reduce(inputs, Collections.nCopies(count, scalar(combiner.identity(element.dtype()))), axes, body);
     }
 }

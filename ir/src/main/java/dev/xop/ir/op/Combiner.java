@@ -10,7 +10,7 @@ public enum Combiner {
     PRODUCT(Binary.Kind.MULTIPLY),
     MIN(Binary.Kind.MINIMUM),
     MAX(Binary.Kind.MAXIMUM),
-    /** A maximum that may pass over NaN, for a shift of exponents, whose own NaN reaches the result anyway. */
+    /** A maximum that is one step of a tuned algorithm, and keeps its plain form: it is not fused, and may pass over NaN. */
     PEAK(Binary.Kind.MAXIMUM),
     AND(Binary.Kind.AND),
     OR(Binary.Kind.OR);

@@ -35,7 +35,7 @@ record Blocks(Builder b, Value x, long width) {
     Value maxima(Order order) {
         Value whole = b.slice(x, axis(), Range.of(0, count() * width));
         Value blocks = b.reshape(whole, x.shape().splitting(axis(), count(), width));
-        return b.reduce(Combiner.MAX, order.keys(b, blocks), List.of(axis() + 1));
+        return b.reduce(Combiner.PEAK, order.keys(b, blocks), List.of(axis() + 1));
     }
 
     /** The elements of the chosen blocks, then the tail. If the blocks ascend, so do the elements' indices, and ties fall as they should. */

@@ -71,7 +71,7 @@ record ExactSelection(Rewriter b, long k, ExactPlanner planner) {
     }
 
     private Value packed(Value x, Order order) {
-        return PackedKeys.pack(b, order.keys(b, x), b.iota(DType.I32, x.shape(), x.rank() - 1));
+        return PackedKeys.indexed(b, order.keys(b, x), x.rank() - 1);
     }
 
     private Value overRows(Value perRow, Value model) {

@@ -10,10 +10,12 @@ import dev.xop.ir.tensor.Scalar;
 import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Lists;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** {@code argmax} and {@code argmin}: one reduction of keys and indices, or plain reductions where only those run on vectors. */
@@ -23,6 +25,7 @@ final class ExpandArgBest extends Rule<ArgBest> {
 
     private static final long SMALL = 1 << 18;
 
+    private static final long NARROW = 32;
     private static final long WIDEST = 1024;
 
     ExpandArgBest() {
@@ -64,23 +67,36 @@ final class ExpandArgBest extends Rule<ArgBest> {
         if (n <= SHORT || (elements.isConstant() && elements.constant() <= SMALL)) {
             return firstMaximum(b, order.keys(b, x), axis);
         }
-        Blocks blocks =
-                new Blocks(b, x, Math.min(WIDEST, Math.max(32, Long.highestOneBit((long) Math.sqrt((double) n)))));
+        Optional<Streams> streams = Streams.of(b, x.shape(), axis)
+                .filter(any ->
+                        n <= NARROW * SHORT && PackedKeys.suits(b.target(), Order.keyType(x.dtype()), x.dim(axis)));
+        long balanced = Math.min(WIDEST, Math.max(NARROW, Long.highestOneBit((long) Math.sqrt((double) n))));
+        Blocks blocks = new Blocks(b, x, streams.isPresent() ? NARROW : balanced);
         DType index = DType.indexing(x.dim(axis));
         UnaryOperator<Value> asColumn =
                 found -> b.reshape(b.convert(found, index), x.shape().with(axis, 1));
-        Value chosen = asColumn.apply(throughBlocks(b, blocks.maxima(order), Order.LARGEST));
+        Value chosen = asColumn.apply(
+                streams.isPresent()
+                        ? bestNarrowBlock(b, x, order, streams.get())
+                        : throughBlocks(b, blocks.maxima(order), Order.LARGEST));
         Value position = asColumn.apply(firstMaximum(b, order.keys(b, blocks.candidates(chosen)), axis));
         return b.reshape(blocks.indices(chosen, position), x.shape().without(List.of(axis)));
+    }
+
+    /** One loop finds the maxima of narrow blocks and the best of them, so that the maxima never reach memory. */
+    private static Value bestNarrowBlock(Builder b, Value x, Order order, Streams streams) {
+        int axis = x.rank() - 1;
+        List<Value> packed = Lists.map(
+                streams.split(x), share -> PackedKeys.indexed(b, new Blocks(b, share, NARROW).maxima(order), axis));
+        return PackedKeys.unpack(b, streams.reduce(Combiner.MIN, packed, List.of(axis)))
+                .indices();
     }
 
     private static Value firstMaximum(Rewriter b, Value keys, int axis) {
         Shape shape = keys.shape();
         DType index = DType.indexing(shape.dim(axis));
         if (PackedKeys.suits(b.target(), keys.dtype(), shape.dim(axis))) {
-            return PackedKeys.unpack(
-                            b,
-                            b.reduce(Combiner.MIN, PackedKeys.pack(b, keys, b.iota(index, shape, axis)), List.of(axis)))
+            return PackedKeys.unpack(b, b.reduce(Combiner.MIN, PackedKeys.indexed(b, keys, axis), List.of(axis)))
                     .indices();
         }
         Value maximum = b.broadcast(b.reduce(Combiner.MAX, keys, List.of(axis)), shape, shape.otherAxes(List.of(axis)));

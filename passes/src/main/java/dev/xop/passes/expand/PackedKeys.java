@@ -23,6 +23,11 @@ public final class PackedKeys {
         return b.binary(Binary.Kind.OR, high, b.convert(indices, DType.I64));
     }
 
+    /** Each key with its own index along an axis. */
+    static Value indexed(Builder b, Value keys, int axis) {
+        return pack(b, keys, b.iota(DType.I32, keys.shape(), axis));
+    }
+
     static Winners unpack(Builder b, Value packed) {
         Value keys =
                 b.unary(Unary.Kind.NOT, b.convert(b.binary(Binary.Kind.SHIFT_RIGHT, packed, Integer.SIZE), DType.I32));

@@ -5,6 +5,7 @@ import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Types;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Reduce;
 import dev.xop.ir.op.intent.Reduction;
@@ -74,7 +75,9 @@ final class FuseSiblings {
                 level = Math.max(level, level(operand.node()) + (reduces(operand.node()) ? 1 : 0));
             }
             levels.put(node, level);
-            if (reduces(node) && !axes(node).isEmpty()) {
+            if (reduces(node)
+                    && !axes(node).isEmpty()
+                    && !(node.op() instanceof Reduction op && op.combiner() == Combiner.PEAK)) {
                 families.computeIfAbsent(new Kin(level, node.operand(0).shape(), axes(node)), kin -> new ArrayList<>())
                         .add(node);
             }

@@ -12,9 +12,8 @@ import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
-import dev.xop.passes.rewrite.Lists;
+import dev.xop.passes.expand.Streams;
 import dev.xop.passes.rewrite.Rewriter;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -30,11 +29,11 @@ record ReduceForms(Rewriter b, Combiner combiner) {
     private static final long FEW_ROWS = 16;
 
     private static final long PIECE = 4096;
-    private static final int STREAMS = 4;
-    private static final long BEYOND_CACHE = 1 << 20;
 
     Value plain(Value x, List<Integer> axes) {
-        return together(List.of(x), axes).get(0);
+        TensorType element = x.type().element();
+        Region body = b.region(List.of(element, element), (r, both) -> r.addAll(new Binary(combiner.kind()), both));
+        return b.addFinal(new Reduce(axes, body.graph()), x, b.scalar(combiner.identity(x.dtype())));
     }
 
     Value onVectors(Value x, List<Integer> axes) {
@@ -47,15 +46,9 @@ record ReduceForms(Rewriter b, Combiner combiner) {
         long n = shape.select(axes).elements().constant();
         Dim rows = shape.without(axes).elements();
         boolean trailing = shape.range(end, shape.rank()).elements().is(1);
-        Optional<Integer> spread = shape.axes().subList(0, first).stream()
-                .filter(axis -> sharesOut(shape.dim(axis)))
-                .findFirst();
-        if (trailing
-                && n >= WIDEST
-                && spread.isPresent()
-                && shape.isStatic()
-                && shape.elements().constant() >= BEYOND_CACHE) {
-            return inStreams(x, axes, spread.get());
+        Optional<Streams> streams = Streams.of(b, shape, first);
+        if (trailing && n > WIDEST && streams.isPresent()) {
+            return streams.get().reduce(combiner, streams.get().split(x), axes);
         }
         if (n <= (trailing ? WIDEST : WIDEST_ACROSS)) {
             return plain(apart(x), axes);
@@ -65,26 +58,6 @@ record ReduceForms(Rewriter b, Combiner combiner) {
         }
         Shape flat = shape.without(axes).inserting(first, Dim.of(n));
         return inPieces(b.reshape(x, flat), first, trailing ? PIECE : WIDEST_ACROSS);
-    }
-
-    private static boolean sharesOut(Dim rows) {
-        return rows.isConstant() && (rows.constant() >= 8 * STREAMS || rows.constant() % (2 * STREAMS) == 0);
-    }
-
-    /** A core reads memory faster from several places at once. Where the rows do not divide, the last two shares overlap. */
-    private Value inStreams(Value x, List<Integer> axes, int along) {
-        long rows = x.size(along);
-        long share = (rows - 1) / STREAMS + 1;
-        List<Value> folded = together(
-                Lists.generate(STREAMS, i -> b.slice(x, along, Range.of(Math.min(i * share, rows - share), share))),
-                axes);
-        long overlap = STREAMS * share - rows;
-        return b.concat(
-                Lists.with(
-                        folded,
-                        STREAMS - 1,
-                        b.slice(folded.get(STREAMS - 1), along, Range.of(overlap, share - overlap))),
-                along);
     }
 
     private Value inPieces(Value x, int axis, long width) {
@@ -104,7 +77,7 @@ record ReduceForms(Rewriter b, Combiner combiner) {
     Value twice(Value x, List<Integer> axes) {
         return b.addAll(
                         new Binary(x.dtype().isFloat() ? Binary.Kind.MAXIMUM : Binary.Kind.AND),
-                        together(List.of(x, x), axes))
+                        b.reduceTogether(combiner, List.of(x, x), axes))
                 .get(0);
     }
 
@@ -115,19 +88,5 @@ record ReduceForms(Rewriter b, Combiner combiner) {
             source = source.operand(0);
         }
         return source.op() instanceof Reduce && source.node().results().size() == 1 ? b.add(new Barrier(), x) : x;
-    }
-
-    private List<Value> together(List<Value> inputs, List<Integer> axes) {
-        int count = inputs.size();
-        TensorType element = inputs.get(0).type().element();
-        Region body = b.region(
-                Collections.nCopies(2 * count, element),
-                (r, both) -> Lists.generate(count, i -> r.binary(combiner.kind(), both.get(i), both.get(count + i))));
-        List<Value> inits = Collections.nCopies(count, b.scalar(combiner.identity(element.dtype())));
-        return b.addFinal(
-                        new Reduce(axes, body.graph()),
-                        Lists.join(inputs, inits).toArray(Value[]::new))
-                .node()
-                .results();
     }
 }

@@ -1,0 +1,46 @@
+package dev.xop.passes.expand;
+
+import dev.xop.ir.graph.Builder;
+import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.Range;
+import dev.xop.ir.type.Shape;
+import dev.xop.passes.rewrite.Lists;
+import java.util.List;
+import java.util.Optional;
+
+/** Cuts the rows of a large tensor into shares that one loop reads side by side, since a core reads memory faster from several places at once. */
+public record Streams(Builder b, int axis, long rows) {
+    private static final int COUNT = 4;
+    private static final long BEYOND_CACHE = 1 << 20;
+
+    /** Streams along one of the first {@code rowAxes} axes, if the tensor is large and one is long enough. */
+    public static Optional<Streams> of(Builder b, Shape shape, int rowAxes) {
+        if (!shape.isStatic() || shape.elements().constant() < BEYOND_CACHE) {
+            return Optional.empty();
+        }
+        return shape.axes().subList(0, rowAxes).stream()
+                .filter(axis -> shape.size(axis) >= 8 * COUNT || shape.size(axis) % (2 * COUNT) == 0)
+                .findFirst()
+                .map(axis -> new Streams(b, axis, shape.size(axis)));
+    }
+
+    /** Where the rows do not divide, the last two shares overlap. */
+    public List<Value> split(Value x) {
+        return Lists.generate(COUNT, i -> b.slice(x, axis, Range.of(Math.min(i * share(), rows - share()), share())));
+    }
+
+    /** Reduces the shares in one loop, and joins the results. */
+    public Value reduce(Combiner combiner, List<Value> shares, List<Integer> axes) {
+        List<Value> folded = b.reduceTogether(combiner, shares, axes);
+        long overlap = COUNT * share() - rows;
+        return b.concat(
+                Lists.with(
+                        folded, COUNT - 1, b.slice(folded.get(COUNT - 1), axis, Range.of(overlap, share() - overlap))),
+                axis);
+    }
+
+    private long share() {
+        return (rows - 1) / COUNT + 1;
+    }
+}
