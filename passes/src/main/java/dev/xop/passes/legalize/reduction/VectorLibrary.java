@@ -39,7 +39,7 @@ final class VectorLibrary {
         return takes(target, x) && (x.rank() >= CRASHING_RANK || (fewRows && followsContraction(x, FUSED_STEPS)));
     }
 
-    private static boolean takes(Target target, Value x) {
+    static boolean takes(Target target, Value x) {
         return target.has(Trait.FAULTY_VECTOR_LIBRARY) && x.dtype().isFloat() && !isTooSmall(x);
     }
 
