@@ -26,7 +26,7 @@ import dev.xop.passes.legalize.reduction.PairUnusualReduction;
 import dev.xop.passes.legalize.reduction.PoolThroughKeys;
 import dev.xop.passes.legalize.reduction.ReduceMixedFloatsAsBits;
 import dev.xop.passes.legalize.reduction.ScatterThroughKeys;
-import dev.xop.passes.legalize.reduction.ShieldExtremum;
+import dev.xop.passes.legalize.reduction.ShieldElementwise;
 import dev.xop.passes.legalize.reduction.TrimSingleWindow;
 import dev.xop.passes.legalize.sorting.LowerTopKeys;
 import dev.xop.passes.legalize.sorting.ReadEverySortResult;
@@ -45,7 +45,7 @@ public final class Legalize implements Pass {
             new LowerReduction(),
             new PoolThroughKeys(),
             new ScatterThroughKeys(),
-            new ShieldExtremum(),
+            new ShieldElementwise(),
             new LowerTopKeys(),
             new CropBySlicing(),
             new GuardDivision(),

@@ -1,11 +1,16 @@
 package dev.xop.passes.legalize.reduction;
 
+import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Combiner;
+import dev.xop.ir.op.core.Binary;
+import dev.xop.ir.op.core.Convert;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Transpose;
+import dev.xop.ir.op.core.Unary;
+import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Dim;
 import dev.xop.passes.target.Target;
 import dev.xop.passes.target.Trait;
@@ -39,7 +44,25 @@ final class VectorLibrary {
         return takes(target, x) && (x.rank() >= CRASHING_RANK || (fewRows && followsContraction(x, FUSED_STEPS)));
     }
 
-    static boolean takes(Target target, Value x) {
+    /** Fused into a reduction, a float maximum or minimum loses NaN, a narrowing cast does not round or truncate, and 8-bit arithmetic does not wrap. */
+    static boolean misfuses(Target target, Node node) {
+        DType dtype = node.result().dtype();
+        if (!target.has(Trait.FAULTY_VECTOR_LIBRARY) || isTooSmall(node.result())) {
+            return false;
+        }
+        if (!dtype.isFloat()) {
+            return dtype.isInteger()
+                    && dtype.bits() == Byte.SIZE
+                    && (node.op() instanceof Convert || node.op() instanceof Binary || node.op() instanceof Unary);
+        }
+        if (node.op() instanceof Binary binary) {
+            return binary.kind() == Binary.Kind.MAXIMUM || binary.kind() == Binary.Kind.MINIMUM;
+        }
+        DType from = node.operand(0).dtype();
+        return node.op() instanceof Convert && from.isFloat() && from.bits() > dtype.bits();
+    }
+
+    private static boolean takes(Target target, Value x) {
         return target.has(Trait.FAULTY_VECTOR_LIBRARY) && x.dtype().isFloat() && !isTooSmall(x);
     }
 
