@@ -42,7 +42,9 @@ final class ModuleBuilder {
             Sharding sharding = signature.arguments().get(i).sharding();
             List<Model.Attribute> attributes = placement(sharding, parameter);
             signature.alias(i).ifPresent(result -> {
-                attributes.add(new Model.Attribute("aliasing", result));
+                if (signature.donates()) {
+                    attributes.add(new Model.Attribute("aliasing", result));
+                }
                 resultShardings.set(result, sharding);
             });
             arguments.add(new Model.Port(names.of(parameter), type(parameter), attributes));

@@ -10,6 +10,7 @@ import dev.xop.passes.padding.PaddingElimination;
 import dev.xop.passes.partition.Partition;
 import dev.xop.passes.simplify.Simplify;
 import dev.xop.passes.sizing.TopKSizing;
+import dev.xop.passes.target.Trait;
 import java.util.List;
 
 /** Optimises a program and lowers it to core ops. */
@@ -41,7 +42,10 @@ public final class Pipeline {
     /** Throws {@link UnsupportedProgramException} if the target cannot run the program. */
     public static Program lower(Program program, PipelineOptions options, PassListener listener) {
         Verifier.verify(program);
-        Program current = program;
+        Program current = options.target().has(Trait.UNSAFE_ALIASING)
+                ? new Program(
+                        program.name(), program.span(), program.signature().withoutDonation(), program.body())
+                : program;
         Pass lastToChange = null;
         for (Pass pass : ORDER) {
             String name = pass.name();

@@ -10,8 +10,17 @@ import java.util.OptionalInt;
  *
  * @param results a name for every result of the body
  * @param mesh the device groups that parameters are split over; empty for one device
+ * @param donates whether the consumer is told to reuse the buffers of {@code inout} arguments
  */
-public record Signature(List<Argument> arguments, List<String> results, List<MeshAxis> mesh) {
+public record Signature(List<Argument> arguments, List<String> results, List<MeshAxis> mesh, boolean donates) {
+    public Signature(List<Argument> arguments, List<String> results, List<MeshAxis> mesh) {
+        this(arguments, results, mesh, true);
+    }
+
+    public Signature withoutDonation() {
+        return new Signature(arguments, results, mesh, false);
+    }
+
     /** A parameter. */
     public record Argument(String name, boolean inout, Sharding sharding) {
         public static Argument plain(String name) {

@@ -28,6 +28,7 @@ public record Target(String name, Set<Trait> traits, CostModel costs) {
                     Trait.DENSE_INDEXING_ONLY,
                     Trait.FEW_DYNAMIC_FORMS,
                     Trait.NO_BOUNDED_SIZES,
+                    Trait.UNSAFE_ALIASING,
                     Trait.SORT_SPILLS_TO_STACK,
                     Trait.SIGNLESS_INTEGERS,
                     Trait.NAIVE_MATH),

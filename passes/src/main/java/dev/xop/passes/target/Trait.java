@@ -24,6 +24,8 @@ public enum Trait {
     DENSE_INDEXING_ONLY,
     /** Of dynamic shapes it cannot compile reshapes, window updates, pools, grouped convolutions, or most gathers and contractions. */
     FEW_DYNAMIC_FORMS,
+    /** It writes an aliased result over its argument while that is still being read. */
+    UNSAFE_ALIASING,
     /** It lacks {@code set_dimension_size}. */
     NO_BOUNDED_SIZES,
     /** It sorts an operand whose result nothing reads in a buffer on its small stack. */
