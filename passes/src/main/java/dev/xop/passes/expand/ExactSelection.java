@@ -19,8 +19,10 @@ record ExactSelection(Rewriter b, long k, ExactPlanner planner) {
         if (!b.context().optimize()) {
             return Winners.of(b.addAll(new TopKeys(k), List.of(order.keys(b, x))));
         }
-        return new ExactSelection(b, k, new ExactPlanner(b.target(), x, x.rank() - 1, k))
-                .select(x, order, Optional.empty());
+        long n = x.size(x.rank() - 1);
+        ExactPlanner planner = new ExactPlanner(b.target(), x, x.rank() - 1, k);
+        b.context().applied(b.span(), "finds the exact top " + k + " of " + n + " through " + planner.describe(n));
+        return new ExactSelection(b, k, planner).select(x, order, Optional.empty());
     }
 
     /** A {@code bound} holds for each row a key that at least k reach. */

@@ -79,6 +79,24 @@ public final class ExactPlanner {
         return plan;
     }
 
+    /** The plan for an axis of n, in words. */
+    public String describe(long n) {
+        return describe(n, false);
+    }
+
+    private String describe(long n, boolean bounded) {
+        Plan plan = plan(n, bounded);
+        return switch (plan.method()) {
+            case KERNEL -> "the target's top-k of " + n;
+            case BOUNDED_KERNEL -> "the target's top-k of " + n + " after bisecting for a bound";
+            case SORT -> "a sort of " + n;
+            case ROUNDS -> k + " reductions of " + n;
+            case BLOCKS ->
+                "the maxima of blocks of " + plan.width() + " (by " + describe(n / plan.width(), bounded) + "), then "
+                        + describe(k * plan.width() + n % plan.width(), true);
+        };
+    }
+
     /** What it costs to put the k winners in order. */
     public double ordering() {
         return costs.sortKeys(k, keys) + launch;

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Runs the tests in {@code testdata} on every backend, plainly lowered and optimised. */
 class TestdataTest {
     private static final Path TESTDATA = Path.of(System.getProperty("xop.root"), "testdata");
+    private static final List<String> LOWERED_DIFFERENTLY = List.of("edge-cases", "reductions", "selection", "tiles");
     private static final int WORKERS = Math.min(4, Runtime.getRuntime().availableProcessors());
 
     private record Outcome(Options options, TestResult result) {
@@ -144,6 +145,11 @@ class TestdataTest {
                     .toList();
         }
         List<Options> variations = new ArrayList<>(List.of(configurations));
+        // IREE compiles slowly, so it gets the plain lowering only where that is another algorithm.
+        if (LOWERED_DIFFERENTLY.stream()
+                .noneMatch(folder -> file.startsWith(TESTDATA.resolve("tests").resolve(folder)))) {
+            variations.removeIf(options -> options.target() == Target.IREE && !options.optimises());
+        }
         if (file.startsWith(TESTDATA.resolve("examples"))) {
             variations.add(variations.stream()
                     .filter(Options::optimises)

@@ -35,14 +35,15 @@ class BuildExamplesIT {
 
     @Test
     void maven() throws Exception {
-        // The plugin's own integration tests have filled that repository.
+        // The plugin's own integration tests have filled that repository, from a source that this build does not know.
         release = release.with(
                         "PLUGIN",
                         Shell.ROOT.resolve("tools/maven-plugin/target").toString())
                 .with("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC");
         check(
                 "maven",
-                "mvn -B -o -Dmaven.repo.local=\"$PLUGIN/it-repository\" xop:compile xop:test",
+                "mvn -B -o -Daether.enhancedLocalRepository.trackingFilename=untracked"
+                        + " -Dmaven.repo.local=\"$PLUGIN/it-repository\" xop:compile xop:test",
                 "src/main/xop/retrieval/vectors.xop",
                 "target/classes/retrieval/search-b8.mlir");
     }
