@@ -11,7 +11,9 @@ import java.util.Optional;
 
 /** Cuts the rows of a large tensor into shares that one loop reads side by side, since a core reads memory faster from several places at once. */
 public record Streams(Builder b, int axis, long rows) {
+    /** With eight, XLA no longer fuses the producer into the loop. */
     private static final int COUNT = 4;
+
     private static final long BEYOND_CACHE = 1 << 20;
 
     /** Streams along one of the first {@code rowAxes} axes, if the tensor is large and one is long enough. */
