@@ -96,7 +96,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-XX:+UseSerialGC</argLine>
+            <!-- Most test JVMs end before the optimising JIT repays the processor time that it takes. -->
+            <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <systemPropertyVariables>
               <xop.root>${xop.root}</xop.root>
