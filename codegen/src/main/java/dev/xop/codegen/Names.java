@@ -10,7 +10,7 @@ import java.util.Objects;
 /** Gives each value of a module a name of its own, after its source variable where it has one. */
 final class Names {
     // By identity, since a value hashes to its id and each region counts ids from zero.
-    private final Map<Value, String> given = new IdentityHashMap<>();
+    private final IdentityHashMap<Value, String> given = new IdentityHashMap<>();
     private final Map<String, Integer> uses = new HashMap<>();
     private int unnamed;
 
