@@ -2,15 +2,13 @@ package dev.xop.codegen;
 
 import dev.xop.ir.graph.Value;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
 /** Gives each value of a module a name of its own, after its source variable where it has one. */
 final class Names {
-    // By identity, since a value hashes to its id and each region counts ids from zero.
-    private final IdentityHashMap<Value, String> given = new IdentityHashMap<>();
+    private final Map<Value, String> given = new HashMap<>();
     private final Map<String, Integer> uses = new HashMap<>();
     private int unnamed;
 

@@ -5,9 +5,8 @@ import dev.xop.ir.type.DType;
 import dev.xop.ir.type.Dim;
 import dev.xop.ir.type.Shape;
 import dev.xop.ir.type.TensorType;
-import org.jspecify.annotations.Nullable;
 
-/** One result of a node. Values are compared by identity. */
+/** One result of a node. Values are compared and hashed by identity, since each region counts ids from zero. */
 public final class Value {
     private final Node node;
     private final int index;
@@ -82,16 +81,6 @@ public final class Value {
             name = variable;
         }
         return this;
-    }
-
-    @Override
-    public int hashCode() {
-        return id;
-    }
-
-    @Override
-    public boolean equals(@Nullable Object other) {
-        return this == other;
     }
 
     @Override

@@ -6,15 +6,15 @@ import dev.xop.ir.graph.Program;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Op;
 import dev.xop.ir.op.core.Splat;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Shows the IR to people who work on the compiler, one node a line. Nothing reads it back. */
 public final class Printer {
     private final StringBuilder text = new StringBuilder();
-    // By identity, since a value hashes to its id and each region counts ids from zero.
-    private final IdentityHashMap<Value, String> names = new IdentityHashMap<>();
+    private final Map<Value, String> names = new HashMap<>();
     private int count;
 
     private Printer() {}

@@ -14,8 +14,9 @@ import dev.xop.ir.op.intent.IntentOp;
 import dev.xop.ir.text.Printer;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Draws a program for Graphviz: a box for each node, with the bodies of loops and branches as frames around theirs. */
@@ -25,7 +26,7 @@ public final class DotGraph {
     private final StringBuilder text = new StringBuilder();
     // Edges come last: one inside a frame would pull a captured value's box into it.
     private final StringBuilder edges = new StringBuilder();
-    private final IdentityHashMap<Value, String> boxes = new IdentityHashMap<>();
+    private final Map<Value, String> boxes = new HashMap<>();
     private int count;
 
     private DotGraph() {}
