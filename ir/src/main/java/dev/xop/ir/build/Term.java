@@ -166,7 +166,7 @@ public record Term(Builder builder, Value value) {
 
     /** In f32 if this is a 16-bit float. */
     public Term widened() {
-        return as(dtype().isFloat() && dtype().bits() < Float.SIZE ? DType.F32 : dtype());
+        return as(dtype().widened());
     }
 
     /** The polynomial in this term with these coefficients, the constant one first. */

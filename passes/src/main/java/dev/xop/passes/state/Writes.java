@@ -17,6 +17,11 @@ final class Writes {
         return node.op() instanceof DynamicUpdateSlice || node.op() instanceof Scatter;
     }
 
+    /** Whether a value comes straight from a write or a loop. */
+    static boolean isWritten(Value x) {
+        return !targets(x.node()).isEmpty();
+    }
+
     /** The operands that a node overwrites, in the order of its results. */
     static List<Value> targets(Node node) {
         return isPartial(node) ? List.of(node.operand(0)) : node.op() instanceof While ? node.ownOperands() : List.of();
@@ -25,7 +30,7 @@ final class Writes {
     /** The value that a chain of writes began with. */
     static Value origin(Value x) {
         Value earlier = x;
-        while (!targets(earlier.node()).isEmpty()) {
+        while (isWritten(earlier)) {
             earlier = earlier.operand(earlier.index());
         }
         return earlier;

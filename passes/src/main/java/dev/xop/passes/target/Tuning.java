@@ -136,11 +136,11 @@ public record Tuning(
 
     /**
      * @param least the fewest elements whose copy is worth avoiding
-     * @param leastMasked the same where that takes a check for NaN
+     * @param leastLooped the same where that takes a loop, and for each of its rounds
      * @param heldShare how many times smaller than a tensor a part of it must be to be stored apart
      * @param writtenShare how many times smaller than a tensor what is scattered into it, or masked in its stead, must be
      */
-    public record Updating(long least, long leastMasked, long heldShare, long writtenShare) {}
+    public record Updating(long least, long leastLooped, long heldShare, long writtenShare) {}
 
     /**
      * @param narrowestPanel the most columns of a matrix that one loop factors faster than several with products between them

@@ -135,6 +135,11 @@ public enum DType {
         return family == Family.FLOAT;
     }
 
+    /** The type in which to compute with this one: f32 for a 16-bit float, and otherwise itself. */
+    public DType widened() {
+        return isFloat() && bits() < Float.SIZE ? F32 : this;
+    }
+
     /** The signed integer type of the same size. */
     public DType signed() {
         return ofSize(I8, I16, I32, I64);

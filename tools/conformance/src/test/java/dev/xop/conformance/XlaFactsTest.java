@@ -156,6 +156,38 @@ class XlaFactsTest {
         assertInPlace(inspect(source.formatted(batch, header)), batch * 4 * 2048 * 64);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+                1; f32;  f32;  bgsh; 0;   arange(B), :, at + arange(B)
+                8; f32;  f32;  bgsh; 3;   :, :, at
+                1; f32;  f32;  bgsh; 3;   :, :, at
+                3; f32;  f32;  bsgh; 0;   :, at
+                1; f16;  f32;  bgsh; 0;   :, :, at
+                2; i8;   f32;  bsgh; 2;   :, at
+                1; bf16; f32;  bgsh; 0;   :, :, at
+                8; bf16; bf16; bsgh; 2;   :, at
+                3; bf16; f32;  bgsh; 2;   arange(B), :, at + arange(B)
+                """)
+    void norIsOneOfAnotherTypeOrLayout(int batch, String stored, String product, String axes, int layers, String slot)
+            throws IOException {
+        String source = """
+            const B = %1$d
+            op f(q: %3$s[B, 4, 2, 64], at: i32, inout k: Cache, inout v: Cache) {
+              for layer in range(%5$d) {
+                k[LAYER %6$s], v[LAYER %6$s] = %2$s(q[:, :, 0]), %2$s(q[:, :, 1])
+                p = softmax(einsum("bgqh,%4$s->bgqs", q, %3$s(k[LAYER :])), where=arange(2048) <= at)
+                q = einsum("bgqs,%4$s->bgqh", p, %3$s(v[LAYER :]))
+              }
+              return q
+            }\
+            """.formatted(batch, stored, product, axes, Math.max(1, layers), slot);
+        String sizes = (layers > 0 ? layers + ", " : "") + (axes.equals("bgsh") ? "B, 4, 2048, 64" : "B, 2048, 4, 64");
+        assertInPlace(
+                inspect(source.replace("Cache", stored + "[" + sizes + "]")
+                        .replace("LAYER", layers > 0 ? "layer," : "")),
+                batch * 4 * 2048 * 64);
+    }
+
     /** A copy can hide in a fusion, but then takes scratch memory: four bytes for each element. */
     private static void assertInPlace(Compiled compiled, long elements) {
         assertThat(compiled.sizes(COPY)).allMatch(size -> size < elements);

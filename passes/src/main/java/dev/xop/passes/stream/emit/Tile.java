@@ -4,10 +4,8 @@ import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Op;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Dot;
-import dev.xop.ir.op.core.Iota;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.fold.FoldedAxis;
 import dev.xop.passes.stream.fold.Stretch;
@@ -15,8 +13,6 @@ import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.stream.plan.TileChoice;
 import dev.xop.passes.workaround.algebra.Opaque;
-import dev.xop.tensor.type.DType;
-import dev.xop.tensor.type.Shape;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,15 +43,7 @@ final class Tile {
         if (cut.isMade(each)) {
             return of(value.node(), each.axis()).get(value.index()).named(value.name());
         }
-        return each.axis() < 0 ? outer.get(value) : slice(outer.get(value), each.axis());
-    }
-
-    /** XLA slices bf16 as f32, and would widen the whole before the loop. So the bits are sliced, behind a barrier that ties their cast to this round. */
-    private Value slice(Value whole, int axis) {
-        Value source = whole.dtype() == DType.BF16
-                ? b.bitcast(b.add(new Barrier(), whole, stretch.start()), DType.I16)
-                : whole;
-        return b.bitcast(b.stretch(source, axis, stretch.start(), stretch.length()), whole.dtype());
+        return each.axis() < 0 ? outer.get(value) : stretch.of(outer.get(value), each.axis());
     }
 
     /** The results of a node that keeps the axis, or lacks it. */
@@ -70,20 +58,11 @@ final class Tile {
     private List<Value> make(Node node, int axis) {
         List<Value> operands = Lists.map(Cut.reads(node, axis), this::of);
         b.at(node.span());
-        Op op = axis < 0 ? node.op() : node.op().resized(axis, stretch.length());
-        if (op instanceof Iota iota && axis >= 0) {
-            Shape shape = iota.type().shape().with(axis, stretch.length());
-            return List.of(
-                    iota.axis() == axis
-                            ? stretch.positions(shape, axis)
-                                    .as(iota.type().dtype())
-                                    .value()
-                            : b.iota(iota.type().dtype(), shape, iota.axis()));
-        }
+        Op op = node.op();
         if (op instanceof Dot dot && node.equals(cut.cluster().anchor()) && isBetterTurned(dot, operands)) {
             return List.of(turned(dot, operands));
         }
-        List<Value> results = b.addAll(op, operands);
+        List<Value> results = axis < 0 ? b.addAll(op, operands) : stretch.of(op, axis, operands);
         // A consumer might fuse a product into a sum in one loop and not in the other, whose scores would then pass
         // their own maximum.
         boolean mayFuse = isMadeTwice

@@ -7,7 +7,6 @@ import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.tensor.Scalar;
-import dev.xop.tensor.type.DType;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -15,7 +14,7 @@ import java.util.function.BiFunction;
 record DotFold(FoldedAxis folded, Dot op) implements Fold {
     @Override
     public List<Value> start(Builder b) {
-        return List.of(b.splat(folded.node().result().type().with(accumulator()), 0));
+        return List.of(b.splat(folded.node().result().type().with(op.dtype().widened()), 0));
     }
 
     @Override
@@ -30,16 +29,12 @@ record DotFold(FoldedAxis folded, Dot op) implements Fold {
         return List.of(b.binary(
                 Binary.Kind.ADD,
                 carried.get(0),
-                b.addAll(new Dot(op.left(), op.right(), accumulator(), op.highest()), sides)
+                b.addAll(new Dot(op.left(), op.right(), op.dtype().widened(), op.highest()), sides)
                         .get(0)));
     }
 
     @Override
     public List<Value> finish(Rewriter b, List<Value> carried, BiFunction<Rewriter, Fold, List<Value>> again) {
         return List.of(b.convert(carried.get(0), op.dtype()));
-    }
-
-    private DType accumulator() {
-        return op.dtype().isFloat() && op.dtype().bits() < Float.SIZE ? DType.F32 : op.dtype();
     }
 }

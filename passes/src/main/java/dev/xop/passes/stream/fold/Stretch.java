@@ -1,13 +1,21 @@
 package dev.xop.passes.stream.fold;
 
 import dev.xop.ir.build.Term;
+import dev.xop.ir.graph.Lists;
+import dev.xop.ir.graph.Op;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.DynamicSlice;
+import dev.xop.ir.op.core.Iota;
+import dev.xop.ir.op.core.Slice;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.tensor.Scalar;
+import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
+import java.util.List;
 
 /**
  * The part of an axis that one round of a loop works on. All have one length, so the last starts early where that does not divide the axis.
@@ -25,6 +33,30 @@ public record Stretch(Rewriter b, Value start, Value due, Dim length) {
                 divides ? due : b.binary(Binary.Kind.MINIMUM, due, b.size(total.minus(actual), due.dtype())),
                 due,
                 actual);
+    }
+
+    /** This stretch of a tensor. XLA slices bf16 as f32, and would widen the whole before the loop. So the bits are sliced, behind a barrier that ties their cast to this round. */
+    public Value of(Value whole, int axis) {
+        Value source = whole.dtype() == DType.BF16 ? b.bitcast(b.add(new Barrier(), whole, start), DType.I16) : whole;
+        return b.bitcast(b.stretch(source, axis, start, length), whole.dtype());
+    }
+
+    /** This stretch of an op's results, from those of its operands. */
+    public List<Value> of(Op whole, int axis, List<Value> operands) {
+        if (whole instanceof Iota iota) {
+            DType dtype = iota.type().dtype();
+            Shape shape = iota.type().shape().with(axis, length);
+            return List.of(
+                    iota.axis() == axis ? positions(shape, axis).as(dtype).value() : b.iota(dtype, shape, iota.axis()));
+        }
+        Op op = whole.resized(axis, length);
+        // XLA would first store the bf16 that it is to slice, such as a stretch of every layer of a stack.
+        if ((op instanceof Slice || op instanceof DynamicSlice)
+                && operands.get(0).dtype() == DType.BF16) {
+            Value bits = b.bitcast(operands.get(0), DType.I16);
+            return List.of(b.bitcast(b.addAll(op, Lists.with(operands, 0, bits)).get(0), DType.BF16));
+        }
+        return b.addAll(op, operands);
     }
 
     /** Where each element of a tile lies in the whole axis. */

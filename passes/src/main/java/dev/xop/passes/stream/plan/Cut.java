@@ -8,11 +8,13 @@ import dev.xop.ir.graph.Op;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Convert;
+import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.op.core.Reshape;
+import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.passes.stream.fold.FoldedAxis;
 import dev.xop.passes.target.Tuning;
@@ -173,6 +175,8 @@ public final class Cut {
                 || op instanceof Broadcast
                 || op instanceof Transpose
                 || op instanceof Reshape
+                || op instanceof Slice
+                || op instanceof DynamicSlice
                 || op instanceof Gather;
         boolean unshared = flows.users().count(value) == 1 || op instanceof Convert;
         boolean isLarge = Flows.size(value) > tuning.tiling().tileElements();

@@ -105,6 +105,7 @@ final class Motifs {
             SelectionSteps::search,
             AnalyticsSteps.ANY,
             StreamingSteps::stream,
+            sequence(StateSteps::readLayer),
             sequence(StateSteps::swap, StateSteps::readCache, sometimes(StateSteps::writeInBranch)),
             anyOf(StreamingSteps::oneHotProduct, StreamingSteps::productOfBytes),
             anyOf(SelectionSteps::sortedEnd, SelectionSteps::argBest),

@@ -37,6 +37,31 @@ final class StateSteps {
         return x;
     }
 
+    /** A layer of a stacked cache, in one of several types and orders, with a slot written for all rows or for each. */
+    static Variable readLayer(Draft d, Variable x) {
+        DType dtype = d.pick(DType.F32, DType.BF16, DType.F16, DType.I8);
+        boolean headsFirst = d.flag();
+        Variable cache = state(d, d.some(dtype, headsFirst ? Shape.of(2, 2, 7, 3) : Shape.of(2, 7, 2, 3)));
+        Object layer = d.flag() ? d.between(0, 1) : position(d);
+        boolean eachHead = d.flag();
+        Object heads = eachHead ? "arange(2)" : ":";
+        Variable slot = eachHead ? d.some(DType.I32, Shape.of(2)) : position(d);
+        d.line(
+                "%s[%s, %s, %s] = %s",
+                cache, layer, headsFirst ? heads : slot, headsFirst ? slot : heads, d.some(dtype, Shape.of(2, 3)));
+        d.output(cache);
+        boolean weighsSlots = d.flag();
+        d.output(d.let(
+                "einsum(\"%s,%s->%s\", f32(%s), f32(%s[%s]))",
+                weighsSlots ? "hs" : "hd",
+                headsFirst ? "hsd" : "shd",
+                weighsSlots ? "hd" : "hs",
+                d.some(DType.U8, Shape.of(2, weighsSlots ? 7 : 3)),
+                cache,
+                layer));
+        return x;
+    }
+
     private static Variable state(Draft d, Variable x) {
         d.require(x.rank() > 0
                 && !x.shape().isEmpty()
