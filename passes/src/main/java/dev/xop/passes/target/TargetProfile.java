@@ -44,7 +44,12 @@ public record TargetProfile(String name, Set<Trait> traits, Set<Fault> faults, C
             Tuning.ACCELERATOR);
     public static final TargetProfile IREE = new TargetProfile(
             "iree",
-            Set.of(Trait.SEQUENTIAL_SUMS, Trait.UNSAFE_ALIASING, Trait.STATIC_BARRIERS, Trait.SIGNLESS_INTEGERS),
+            Set.of(
+                    Trait.SEQUENTIAL_SUMS,
+                    Trait.UNSAFE_ALIASING,
+                    Trait.STATIC_BARRIERS,
+                    Trait.MISCOUNTS_SIZE_VECTORS,
+                    Trait.SIGNLESS_INTEGERS),
             Fault.of(Engine.IREE, Engine.XLA, Engine.REFERENCE),
             new SortingCosts(),
             Tuning.ACCELERATOR);

@@ -38,6 +38,8 @@ public enum Trait {
     UNSAFE_ALIASING,
     /** It loses the sizes of a dynamic tensor behind a barrier. */
     STATIC_BARRIERS,
+    /** It miscounts the bytes of a vector that it makes from sizes and then gives more axes, unless a barrier comes between. */
+    MISCOUNTS_SIZE_VECTORS,
     /** It cannot read the size of a tensor of unsigned integers. */
     SIGNLESS_INTEGERS
 }

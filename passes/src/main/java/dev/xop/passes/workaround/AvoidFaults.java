@@ -22,17 +22,20 @@ import dev.xop.passes.workaround.iree.AvoidUnsigned;
 import dev.xop.passes.workaround.iree.ClampGather;
 import dev.xop.passes.workaround.iree.CopyStridedSource;
 import dev.xop.passes.workaround.iree.MendSpecialCases;
+import dev.xop.passes.workaround.iree.ReadEveryCarried;
 import dev.xop.passes.workaround.iree.ReadEverySortResult;
 import dev.xop.passes.workaround.iree.ScatterLeadingAxes;
 import dev.xop.passes.workaround.iree.ScatterToSpareSlot;
 import dev.xop.passes.workaround.iree.StoreBeforePad;
 import dev.xop.passes.workaround.iree.StoreInteriorPad;
+import dev.xop.passes.workaround.iree.StoreShifted;
 import dev.xop.passes.workaround.iree.StoreWidened;
 import dev.xop.passes.workaround.iree.TrimSingleWindow;
 import dev.xop.passes.workaround.iree.WidenWithMask;
 import dev.xop.passes.workaround.iree.dynamic.ContractAsMatrices;
 import dev.xop.passes.workaround.iree.dynamic.ConvolveByGroup;
 import dev.xop.passes.workaround.iree.dynamic.CropAfterPadding;
+import dev.xop.passes.workaround.iree.dynamic.FoldSameOperands;
 import dev.xop.passes.workaround.iree.dynamic.GatherByElement;
 import dev.xop.passes.workaround.iree.dynamic.PoolByGather;
 import dev.xop.passes.workaround.iree.dynamic.ReshapeByGather;
@@ -89,12 +92,15 @@ public final class AvoidFaults implements Pass {
                     new ScatterToSpareSlot(),
                     new ReshapeByGather(),
                     new UpdateBySelect(),
+                    new StoreShifted(),
+                    new FoldSameOperands(),
                     new ClampDynamicSlice(),
                     new PoolByGather(),
                     new ConvolveByGroup(),
                     new ContractAsMatrices(),
                     new TruncateBySlicing(),
                     new ReadEverySortResult(),
+                    new ReadEveryCarried(),
                     new WidenWithMask(),
                     new AvoidUnsigned())
             .with(RuleSet.Imported.SPARED);

@@ -32,6 +32,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -88,6 +89,15 @@ class FaultProbesTest {
         probe(fault, BackendKind.IREE);
     }
 
+    @Test
+    void aSizePastIreesBoundFailsInsteadOfBeingCut() {
+        BackendSession session = SESSIONS.computeIfAbsent(BackendKind.IREE, Trial::open);
+        assertThat(failures(Engine.IREE, "a size past the bound", on(session, TargetProfile.IREE, true)))
+                .singleElement()
+                .asString()
+                .contains("RESOURCE_EXHAUSTED");
+    }
+
     private static Stream<Fault> probedOn(BackendKind... backends) {
         return Stream.of(Fault.values()).filter(fault -> List.of(backends).contains(backendOf(fault)));
     }
@@ -140,15 +150,19 @@ class FaultProbesTest {
 
     /** Wrong answers, or a refusal or a crash. */
     private static List<String> failures(Fault fault, OpRunner runner) {
-        Path file = FOLDER.resolve(fault.engine() == Engine.IREE ? "iree.xop" : "jaxlib.xop");
+        return failures(fault.engine(), fault.name(), runner);
+    }
+
+    private static List<String> failures(Engine engine, String title, OpRunner runner) {
+        Path file = FOLDER.resolve(engine == Engine.IREE ? "iree.xop" : "jaxlib.xop");
         Unit unit = Unit.open(
                 file,
                 new RecordingLoader(),
-                new Settings(Map.of(), List.of(), fault.engine() == Engine.IREE ? Set.of("B") : Set.of()));
+                new Settings(Map.of(), List.of(), engine == Engine.IREE ? Set.of("B", "C", "D") : Set.of()));
         TestBlock probe = unit.tests().stream()
-                .filter(test -> test.title().equals(fault.name()))
+                .filter(test -> test.title().equals(title))
                 .findFirst()
-                .orElseThrow(() -> new AssertionError(file + " has no test called " + fault));
+                .orElseThrow(() -> new AssertionError(file + " has no test called " + title));
         try {
             return unit.run(probe, runner).stream()
                     .filter(SourceDiagnostic::isError)

@@ -4,9 +4,12 @@ import dev.xop.ir.build.Builder;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.passes.lower.SizeValues;
+import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.target.Trait;
 import dev.xop.tensor.type.Dim;
 import java.util.List;
 
@@ -20,7 +23,7 @@ public final class Clamping {
     }
 
     /** A gather's indices, within the range in which its window fits. */
-    public static Value indices(Builder b, Gather op, Node node) {
+    public static Value indices(Rewriter b, Gather op, Node node) {
         Value x = node.operand(0);
         Value indices = node.operand(1);
         return between(
@@ -38,7 +41,11 @@ public final class Clamping {
     }
 
     /** A size for each member of an index vector, spread over all of {@code indices}. */
-    public static Value perMember(Builder b, Value indices, List<Dim> sizes) {
-        return b.broadcast(SizeValues.vector(b, sizes, indices.dtype()), indices.shape());
+    public static Value perMember(Rewriter b, Value indices, List<Dim> sizes) {
+        Value vector = SizeValues.vector(b, sizes, indices.dtype());
+        boolean isMiscounted = b.target().has(Trait.MISCOUNTS_SIZE_VECTORS)
+                && indices.shape().isStatic()
+                && !sizes.stream().allMatch(Dim::isConstant);
+        return b.broadcast(isMiscounted ? b.add(new Barrier(), vector) : vector, indices.shape());
     }
 }

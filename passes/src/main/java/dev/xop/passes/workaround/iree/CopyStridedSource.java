@@ -88,15 +88,9 @@ public final class CopyStridedSource extends Workaround<CoreOp> {
         Op op = x.op();
         return op instanceof Slice
                 || op instanceof Reshape
-                || (op instanceof Reduction reduction
-                        && x.operand(0)
-                                .shape()
-                                .select(reduction.axes())
-                                .elements()
-                                .is(1))
-                || (op instanceof Reduce reduce
+                || ((op instanceof Reduction || op instanceof Reduce)
                         && x.node().results().size() == 1
-                        && x.operand(0).shape().select(reduce.axes()).elements().is(1))
+                        && x.operand(0).shape().elements().equals(x.shape().elements()))
                 || op instanceof Broadcast
                 || op instanceof Transpose
                 || op instanceof Elementwise;

@@ -27,9 +27,8 @@ public final class ScatterToSpareSlot extends Workaround<Scatter> {
         Value indices = node.operand(1);
         Value sizes = Clamping.perMember(b, indices, x.shape().select(op.axes()).dims());
         if (indices.rank() == 1 && !x.shape().isStatic()) {
-            // IREE gives these an axis, and then miscounts the bytes of those that it makes from sizes.
+            // IREE gives these an axis, and miscounts their bytes if it has made them from sizes.
             indices = b.add(new Barrier(), indices);
-            sizes = b.add(new Barrier(), sizes);
         }
         Value inRange = b.binary(
                 Binary.Kind.AND, b.compare(Compare.Kind.GE, indices, 0), b.compare(Compare.Kind.LT, indices, sizes));

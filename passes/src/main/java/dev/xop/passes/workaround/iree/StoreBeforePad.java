@@ -1,12 +1,10 @@
 package dev.xop.passes.workaround.iree;
 
-import dev.xop.ir.build.Term;
+import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Edge;
 import dev.xop.ir.op.core.Barrier;
-import dev.xop.ir.op.core.Binary;
-import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Conv;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
@@ -14,16 +12,16 @@ import dev.xop.ir.op.core.Pad;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Reverse;
 import dev.xop.ir.op.core.Slice;
+import dev.xop.ir.op.intent.Reduction;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.target.Fault;
 import dev.xop.passes.workaround.common.Workaround;
+import dev.xop.passes.workaround.iree.dynamic.UpdateBySelect;
 import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.DType;
-import dev.xop.tensor.type.Shape;
-import java.util.ArrayList;
 import java.util.List;
 
-/** Stores a reversed, gathered or convolved tensor before it is padded, and a computed one before it is padded in front. IREE would write it straight into the padded one, and then may not compile that. */
+/** Stores a computed tensor before it is padded. IREE would write it straight into the padded one, and then may not compile that. */
 public final class StoreBeforePad extends Workaround<Pad> {
     public StoreBeforePad() {
         super(Pad.class, Fault.IREE_NO_PAD_OF_FLIP);
@@ -41,7 +39,7 @@ public final class StoreBeforePad extends Workaround<Pad> {
         if (!x.shape().isStatic()) {
             return moved && inFront && onlyWidensStaticAxes(op, x) ? List.of(bySelect(op, node, b)) : DECLINED;
         }
-        return moved || (inFront && source.op() instanceof Elementwise)
+        return moved || source.op() instanceof Elementwise || source.op() instanceof Reduction
                 ? List.of(b.add(op, b.add(new Barrier(), x), node.operand(1)))
                 : DECLINED;
     }
@@ -55,18 +53,8 @@ public final class StoreBeforePad extends Workaround<Pad> {
 
     /** A dynamic shape cannot pass a barrier, so each element is chosen instead. */
     private static Value bySelect(Pad op, Node node, Rewriter b) {
-        Value x = node.operand(0);
-        Shape shape = node.result().shape();
-        Term inside = new Term(b, b.splat(Scalar.of(true), shape));
-        List<Value> coordinates = new ArrayList<>();
-        for (int axis : shape.axes()) {
-            Term place = new Term(b, b.iota(DType.I32, shape, axis))
-                    .apply(Binary.Kind.SUBTRACT, op.edges().get(axis).low());
-            if (x.dim(axis).isConstant()) {
-                inside = inside.and(place.is(Compare.Kind.GE, 0)).and(place.is(Compare.Kind.LT, x.size(axis)));
-            }
-            coordinates.add(place.value());
-        }
-        return b.select(inside.value(), b.gather(x, shape.axes(), coordinates), b.broadcast(node.operand(1), shape));
+        List<Value> starts = Lists.map(op.edges(), edge -> b.scalar(Scalar.of(DType.I32, edge.low())));
+        return UpdateBySelect.overlaid(
+                b, b.broadcast(node.operand(1), node.result().shape()), node.operand(0), starts);
     }
 }

@@ -3,9 +3,9 @@ package dev.xop.passes.workaround.iree;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Op;
+import dev.xop.ir.graph.Parameter;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.Edge;
-import dev.xop.ir.op.core.Barrier;
+import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Convert;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Reshape;
@@ -13,6 +13,7 @@ import dev.xop.ir.op.core.Reverse;
 import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Sort;
+import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.ir.op.intent.TopKeys;
 import dev.xop.passes.rewrite.Rewriter;
@@ -24,8 +25,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Stores what a sort, a scatter or a strided slice reads, if it comes from a narrower type. IREE moves a widening into every
- * kernel that reads it, and such a kernel then wants the whole tensor on its stack.
+ * Stores what a sort or a scatter reads, and what a slice reads if that comes from a narrower type. IREE moves a widening or a broadcast into every kernel
+ * that reads it, and such a kernel then wants the whole tensor on its stack.
  */
 public final class StoreWidened extends Workaround<Op> {
     /** How many elementwise ops back a widening is looked for. */
@@ -37,36 +38,18 @@ public final class StoreWidened extends Workaround<Op> {
 
     @Override
     protected List<Value> apply(Op op, Node node, Rewriter b) {
-        boolean strided = op instanceof Slice slice && slice.ranges().stream().anyMatch(range -> range.stride() > 1);
-        if (!(strided || op instanceof Sort || op instanceof TopKeys || op instanceof Scatter)) {
+        boolean takesWhole = op instanceof Sort || op instanceof TopKeys || op instanceof Scatter;
+        boolean takesPart = op instanceof Slice slice
+                && (!node.result().shape().isStatic() || slice.ranges().stream().anyMatch(range -> range.stride() > 1));
+        if (!takesWhole && !takesPart) {
             return DECLINED;
         }
-        if (op instanceof Scatter scatter
-                && needsStoring(b, node.operand(2))
-                && !node.operand(2).shape().isStatic()
-                && node.operand(1).rank() > 1) {
-            return List.of(withDroppedWrites(scatter, node, b));
-        }
         List<Value> operands = Lists.map(
-                node.operands(), x -> needsStoring(b, x) && x.shape().isStatic() ? b.add(new Barrier(), x) : x);
+                node.operands(),
+                x -> isLarge(x, b.tuning()) && (takesWhole ? mayBeMovedIn(x) : isWidened(x, REACH, new HashSet<>()))
+                        ? Stored.of(b, x)
+                        : x);
         return operands.equals(node.operands()) ? DECLINED : b.addAll(op, operands);
-    }
-
-    /** A dynamic shape cannot pass a barrier. A pad is written to memory, so a few more updates, out of range, store them all. */
-    private static Value withDroppedWrites(Scatter op, Node node, Rewriter b) {
-        Value indices = node.operand(1);
-        Value updates = node.operand(2);
-        // With just one, the updates of `x[i] += x` would be the same tensor as x with its spare slot.
-        Edge more = new Edge(0, 2);
-        return b.add(
-                new Scatter(op.axes(), op.combiner(), false),
-                node.operand(0),
-                b.pad(indices, 0, more, b.splat(indices.type().element(), -1)),
-                b.pad(updates, 0, more, b.splat(updates.type().element(), 0)));
-    }
-
-    private static boolean needsStoring(Rewriter b, Value x) {
-        return isLarge(x, b.tuning()) && isWidened(x, REACH, new HashSet<>());
     }
 
     private static boolean isLarge(Value x, Tuning tuning) {
@@ -74,17 +57,25 @@ public final class StoreWidened extends Workaround<Op> {
                 || x.shape().elements().constant() > tuning.faults().sortOnStack();
     }
 
+    private static boolean mayBeMovedIn(Value x) {
+        Op op = x.op();
+        return fuses(op)
+                || op instanceof Parameter
+                || op instanceof Broadcast
+                || (op instanceof Splat && !x.shape().isStatic());
+    }
+
     private static boolean isWidened(Value x, int reach, Set<Value> seen) {
         if (x.op() instanceof Convert && x.operand(0).dtype().bits() < x.dtype().bits()) {
             return true;
         }
-        boolean fused = x.op() instanceof Elementwise
-                || x.op() instanceof Reshape
-                || x.op() instanceof Transpose
-                || x.op() instanceof Reverse;
-        return fused
+        return fuses(x.op())
                 && reach > 0
                 && seen.add(x)
                 && x.node().operands().stream().anyMatch(operand -> isWidened(operand, reach - 1, seen));
+    }
+
+    private static boolean fuses(Op op) {
+        return op instanceof Elementwise || op instanceof Reshape || op instanceof Transpose || op instanceof Reverse;
     }
 }

@@ -14,7 +14,7 @@ final class StateSteps {
         d.line(
                 "%s[%s], %1$s[%s] = %1$s[%3$s], %1$s[%2$s]",
                 state, d.parameter(TensorType.scalar(DType.I32)), position(d));
-        return state;
+        return read(d, state);
     }
 
     static Variable writeInBranch(Draft d, Variable x) {
@@ -23,7 +23,7 @@ final class StateSteps {
         d.line(
                 "if %s { %s[%s] = %s }%s",
                 d.some(TensorType.scalar(DType.BOOL)), state, position(d), d.number(x.dtype()), other);
-        return state;
+        return read(d, state);
     }
 
     /** The cache has a shape of its own, since few others suit both rules that this is for. */
@@ -67,6 +67,11 @@ final class StateSteps {
                 && !x.shape().isEmpty()
                 && (x.shape().dim(0).isConstant() || x.shape().dim(0).isName()));
         return d.let("%s", x);
+    }
+
+    /** An update that nothing reads is an error, and the next step may turn out not to suit. */
+    private static Variable read(Draft d, Variable state) {
+        return d.let("%s", state);
     }
 
     private static Variable position(Draft d) {

@@ -1,8 +1,9 @@
 package dev.xop.passes.workaround.iree.dynamic;
 
+import dev.xop.ir.build.Term;
+import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.DynamicUpdateSlice;
 import dev.xop.passes.rewrite.Rewriter;
@@ -28,17 +29,26 @@ public final class UpdateBySelect extends Workaround<DynamicUpdateSlice> {
         if (shape.isStatic()) {
             return DECLINED;
         }
-        Value inside = b.splat(Scalar.of(true), shape);
+        List<Value> starts = Lists.map(
+                shape.axes(), axis -> Clamping.start(b, node.operand(2 + axis), x.dim(axis), update.dim(axis)));
+        return List.of(overlaid(b, x, update, starts));
+    }
+
+    /** {@code ground} with a window laid over it at some starts, which may leave part of the window outside. */
+    public static Value overlaid(Rewriter b, Value ground, Value window, List<Value> starts) {
+        Shape shape = ground.shape();
+        if (window.shape().isEmpty()) {
+            return ground;
+        }
+        Term inside = new Term(b, b.splat(Scalar.of(true), shape));
         List<Value> coordinates = new ArrayList<>();
         for (int axis : shape.axes()) {
-            Value start = Clamping.start(b, node.operand(2 + axis), x.dim(axis), update.dim(axis));
-            Value coordinate =
-                    b.binary(Binary.Kind.SUBTRACT, b.iota(start.dtype(), shape, axis), b.broadcast(start, shape));
-            Value limit = b.broadcast(b.size(update.dim(axis), start.dtype()), shape);
-            inside = b.binary(Binary.Kind.AND, inside, b.compare(Compare.Kind.GE, coordinate, 0));
-            inside = b.binary(Binary.Kind.AND, inside, b.compare(Compare.Kind.LT, coordinate, limit));
-            coordinates.add(coordinate);
+            Term start = new Term(b, b.broadcast(starts.get(axis), shape));
+            Term place = start.with(b.iota(start.dtype(), shape, axis)).minus(start);
+            Term limit = start.with(b.broadcast(b.size(window.dim(axis), start.dtype()), shape));
+            inside = inside.and(place.is(Compare.Kind.GE, 0)).and(place.is(Compare.Kind.LT, limit));
+            coordinates.add(place.value());
         }
-        return List.of(b.select(inside, GatherByElement.at(b, update, coordinates), x));
+        return b.select(inside.value(), GatherByElement.at(b, window, coordinates), ground);
     }
 }
