@@ -104,7 +104,8 @@ record BrokenLine(Scanner scanner, List<Token> tokens, int at, Place place) {
         return -1;
     }
 
-    private int nesting(int position) {
+    /** 1 for a bracket that opens, -1 for one that closes, and otherwise 0. */
+    int nesting(int position) {
         return switch (type(position)) {
             case XopLexer.LPAREN, XopLexer.LBRACKET, XopLexer.RECORD_OPEN -> 1;
             case XopLexer.RPAREN, XopLexer.RBRACKET, XopLexer.RECORD_CLOSE -> -1;

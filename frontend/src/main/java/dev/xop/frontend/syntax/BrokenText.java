@@ -11,7 +11,8 @@ import java.util.Set;
 
 /** A stretch of text that does not parse. Its error nodes take from its words the names that it was meant to bind. */
 final class BrokenText {
-    private static final Set<String> STATEMENT_KEYWORDS = Set.of("return", "if", "for", "while", "assert", "expect");
+    private static final Set<String> STATEMENT_KEYWORDS =
+            Set.of("return", "if", "for", "while", "break", "continue", "assert", "expect");
     private static final Set<String> NAMING_KEYWORDS = Set.of("op", "def", "const", "mesh");
     private static final Set<String> STATEMENT_ENDS = Set.of("\n", ";", "{", "}");
 

@@ -101,15 +101,11 @@ final class LineLayout implements TokenSource {
         return switch (token.getType()) {
             case XopLexer.RBRACE -> true;
             case XopLexer.LBRACE, XopLexer.ELSE -> false;
-            // No expression holds these, so what came before them was left unfinished.
-            case XopLexer.RETURN,
-                    XopLexer.BREAK,
-                    XopLexer.CONTINUE,
-                    XopLexer.WHILE,
-                    XopLexer.ASSERT,
-                    XopLexer.IMPORT,
-                    XopLexer.DEF -> lineEnded || blockEnded;
-            default -> blockEnded || (lineEnded && openBrackets == 0 && !Scanner.awaitsMore(previous));
+            default ->
+                blockEnded
+                        || (lineEnded
+                                && (Scanner.isNeverInExpression(token)
+                                        || (openBrackets == 0 && !Scanner.awaitsMore(previous))));
         };
     }
 

@@ -28,12 +28,12 @@ public final class Parser {
 
     private final List<SourceDiagnostic> errors = new ArrayList<>();
     private final AstBuilder builder;
-    private final Rules rules;
+    private final BoundedParser rules;
 
     private Parser(SourceFile file) {
         Scanner scanner = new Scanner(file);
         this.builder = new AstBuilder(scanner, errors);
-        this.rules = new Rules(scanner, builder, errors);
+        this.rules = new BoundedParser(scanner, builder, errors);
     }
 
     public static Parsed parse(SourceFile file) {
@@ -67,10 +67,10 @@ public final class Parser {
     }
 
     /** Lets go of the tokens of finished statements, which would outweigh the syntax tree. */
-    private static final class Tokens extends CommonTokenStream {
+    private static final class ReleasingTokens extends CommonTokenStream {
         private int released;
 
-        Tokens(LineLayout source) {
+        ReleasingTokens(LineLayout source) {
             super(source);
         }
 
@@ -82,13 +82,13 @@ public final class Parser {
     }
 
     /** The generated parser, with a bound on its recursion, feeding the builder as it goes. */
-    private static final class Rules extends XopParser {
+    private static final class BoundedParser extends XopParser {
         private final Scanner scanner;
         private final AstBuilder builder;
         private int depth;
 
-        Rules(Scanner scanner, AstBuilder builder, List<SourceDiagnostic> errors) {
-            super(new Tokens(new LineLayout(scanner, errors)));
+        BoundedParser(Scanner scanner, AstBuilder builder, List<SourceDiagnostic> errors) {
+            super(new ReleasingTokens(new LineLayout(scanner, errors)));
             this.scanner = scanner;
             this.builder = builder;
             removeErrorListeners();
@@ -121,7 +121,7 @@ public final class Parser {
             depth--;
             super.exitRule();
             if (rule instanceof SeparatorContext end && isWhole(end)) {
-                ((Tokens) getTokenStream()).releaseBefore(end.getStart());
+                ((ReleasingTokens) getTokenStream()).releaseBefore(end.getStart());
             } else if (rule instanceof TerminatedStatementContext line && isWhole(line.separator())) {
                 builder.add((BlockContext) line.getParent(), line.statement());
             } else if (rule instanceof TerminatedDeclarationContext line && isWhole(line.separator())) {

@@ -52,6 +52,11 @@ final class Scanner extends XopLexer {
             token.setType(isRecord ? RECORD_OPEN : LBRACE);
         } else if (token.getType() == RBRACE && Boolean.TRUE.equals(braces.poll())) {
             token.setType(RECORD_CLOSE);
+        } else if (isNeverInExpression(token)) {
+            // The records that are still open lack their `}`, and must not take the block's.
+            while (Boolean.TRUE.equals(braces.peek())) {
+                braces.pop();
+            }
         }
         afterOperand = isLayout(token) ? afterOperand : endsOperand(token) && token.getType() != EXPECT;
         return token;
@@ -99,6 +104,14 @@ final class Scanner extends XopLexer {
         return switch (token.getType()) {
             case INTEGER, FLOAT, STRING, TRUE, FALSE, NONE, INF, NAN, RPAREN, RBRACKET, RECORD_CLOSE -> true;
             default -> isName(token);
+        };
+    }
+
+    /** Whether no expression holds this keyword, so that one before it was left unfinished. */
+    static boolean isNeverInExpression(Token token) {
+        return switch (token.getType()) {
+            case RETURN, BREAK, CONTINUE, WHILE, ASSERT, IMPORT, DEF -> true;
+            default -> false;
         };
     }
 

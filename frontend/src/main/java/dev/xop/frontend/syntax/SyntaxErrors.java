@@ -84,7 +84,7 @@ final class SyntaxErrors {
 
     private Optional<CompileError> badBracket() {
         int open = line.openBracket(at);
-        boolean closer = line.type(at) == XopLexer.RPAREN || line.type(at) == XopLexer.RBRACKET;
+        boolean closer = line.nesting(at) < 0;
         if (open < 0) {
             return closer ? Optional.of(error(at, "this " + found() + " closes nothing")) : Optional.empty();
         }
@@ -216,7 +216,11 @@ final class SyntaxErrors {
     }
 
     private String closing(int bracket) {
-        return line.type(bracket) == XopLexer.LPAREN ? "`)`" : "`]`";
+        return switch (line.type(bracket)) {
+            case XopLexer.LPAREN -> "`)`";
+            case XopLexer.LBRACKET -> "`]`";
+            default -> "`}`";
+        };
     }
 
     private String found() {

@@ -73,6 +73,12 @@ public class Builder extends GraphBuilder {
         return inner.region(body.apply(inner, inner.parameters(parameters)));
     }
 
+    /** A reducer or comparator, which takes an element of each tensor and then another of each. */
+    public Region pairwise(List<Value> tensors, BiFunction<Builder, List<Value>, List<Value>> body) {
+        List<TensorType> elements = Lists.map(tensors, tensor -> tensor.type().element());
+        return region(Lists.join(elements, elements), body);
+    }
+
     // Constants
 
     public Value scalar(Scalar value) {
@@ -373,8 +379,8 @@ public class Builder extends GraphBuilder {
     public List<Value> reduceTogether(Combiner combiner, List<Value> inputs, List<Integer> axes) {
         int count = inputs.size();
         TensorType element = inputs.get(0).type().element();
-        Region body = region(
-                Collections.nCopies(2 * count, element),
+        Region body = pairwise(
+                inputs,
                 (r, both) -> Lists.generate(count, i -> r.binary(combiner.kind(), both.get(i), both.get(count + i))));
         return reduce(inputs, Collections.nCopies(count, scalar(combiner.identity(element.dtype()))), axes, body);
     }

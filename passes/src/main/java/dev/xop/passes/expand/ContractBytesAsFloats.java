@@ -48,30 +48,22 @@ final class ContractBytesAsFloats extends Rule<Dot> {
         }
         long longest = EXACT / (magnitude(bytes.get(0)) * magnitude(bytes.get(1)));
         long stretches = (depth.constant() - 1) / longest + 1;
-        return stretches > MOST_STRETCHES
-                ? DECLINED
-                : Lists.generate((int) stretches, i -> {
-                            Range range = Range.of(i * longest, Math.min(longest, depth.constant() - i * longest));
-                            List<Value> floats = Lists.generate(
-                                    2,
-                                    side -> b.convert(
-                                            b.slice(
-                                                    bytes.get(side),
-                                                    op.sides()
-                                                            .get(side)
-                                                            .contracted()
-                                                            .get(0),
-                                                    range),
-                                            DType.F32));
-                            return b.convert(
-                                    b.addAll(new Dot(op.left(), op.right(), DType.F32, op.highest()), floats)
-                                            .get(0),
-                                    DType.I32);
-                        })
-                        .stream()
-                        .reduce((sum, part) -> b.binary(Binary.Kind.ADD, sum, part))
-                        .stream()
-                        .toList();
+        if (stretches > MOST_STRETCHES) {
+            return DECLINED;
+        }
+        List<Value> parts = Lists.generate(
+                (int) stretches,
+                i -> product(b, op, bytes, Range.of(i * longest, Math.min(longest, depth.constant() - i * longest))));
+        return parts.stream().reduce((sum, part) -> b.binary(Binary.Kind.ADD, sum, part)).stream()
+                .toList();
+    }
+
+    private static Value product(Rewriter b, Dot op, List<Value> bytes, Range stretch) {
+        List<Value> floats = Lists.generate(2, side -> {
+            int axis = op.sides().get(side).contracted().get(0);
+            return b.convert(b.slice(bytes.get(side), axis, stretch), DType.F32);
+        });
+        return b.convert(b.addAll(op.accumulatingIn(DType.F32), floats).get(0), DType.I32);
     }
 
     /** Whether it has 8 bits, and kept its value on the way to the operand. */

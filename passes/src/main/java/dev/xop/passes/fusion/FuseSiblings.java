@@ -4,7 +4,6 @@ import dev.xop.ir.build.Builder;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
-import dev.xop.ir.graph.Types;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Combiner;
@@ -13,7 +12,6 @@ import dev.xop.ir.op.intent.Reduction;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Shape;
-import dev.xop.tensor.type.TensorType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -164,12 +162,9 @@ final class FuseSiblings {
                                     op.combiner().identity(operands.get(0).dtype())))
                             : operands.subList(count, 2 * count));
         }
-        List<TensorType> scalars = Types.of(inits);
+
         Iterator<Value> results = b.reduce(
-                        inputs,
-                        inits,
-                        axes(first),
-                        b.region(Lists.join(scalars, scalars), (r, both) -> body(group, r, both)))
+                        inputs, inits, axes(first), b.pairwise(inits, (r, both) -> body(group, r, both)))
                 .iterator();
         group.forEach(member -> member.results().forEach(result -> b.replace(result, results.next())));
         String lines = group.stream()

@@ -26,9 +26,7 @@ final class ReduceBeforeReshape extends Rule<Reduction> {
         Value x = reshaped.operand(0);
         List<Integer> axes = new ArrayList<>();
         for (AxisGroups group : AxisGroups.of(x.shape(), reshaped.shape())) {
-            List<Integer> longer = group.after().stream()
-                    .filter(axis -> !reshaped.dim(axis).is(1))
-                    .toList();
+            List<Integer> longer = reshaped.shape().withoutUnits(group.after());
             if (op.axes().containsAll(longer)) {
                 axes.addAll(group.before());
             } else if (!Collections.disjoint(op.axes(), longer)) {

@@ -1,14 +1,12 @@
 package dev.xop.passes.keys;
 
 import dev.xop.ir.build.Builder;
-import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Sort;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.tensor.type.DType;
-import dev.xop.tensor.type.TensorType;
 import java.util.List;
 
 /** Sorts of integers. They ascend, since consumers mistake a sort by one "greater than" for a top-k. */
@@ -17,10 +15,8 @@ public final class KeySorts {
 
     /** Sorts tensors together by the first. */
     public static List<Value> byFirst(Builder b, List<Value> operands, int axis) {
-        List<TensorType> scalars = Lists.map(operands, operand -> operand.type().element());
-        Region before = b.region(
-                Lists.join(scalars, scalars),
-                (r, both) -> List.of(r.compare(Compare.Kind.LT, both.get(0), both.get(scalars.size()))));
+        Region before = b.pairwise(
+                operands, (r, both) -> List.of(r.compare(Compare.Kind.LT, both.get(0), both.get(operands.size()))));
         return b.addAll(new Sort(axis, before.graph()), operands);
     }
 

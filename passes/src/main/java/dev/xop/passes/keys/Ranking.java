@@ -6,24 +6,15 @@ import static dev.xop.ir.op.core.Binary.Kind.OR;
 import dev.xop.ir.build.Builder;
 import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Lists;
-import dev.xop.ir.graph.Node;
-import dev.xop.ir.graph.Op;
-import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Compare;
-import dev.xop.ir.op.core.Elementwise;
-import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Unary;
+import dev.xop.passes.rewrite.ScalarRegions;
 import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Shape;
-import dev.xop.tensor.type.TensorType;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.BiFunction;
 
 /**
  * A strict order on the elements of tensors that move together, of which the last holds each element's index and breaks ties.
@@ -50,29 +41,8 @@ public record Ranking(Builder b, Relation better) {
                 b,
                 (r, first, second) -> first.get(0).rank() == 0
                         ? r.inline(comparator, Lists.join(first, second)).get(0)
-                        : onTensors(r, comparator, Lists.join(first, second)).get(0));
-    }
-
-    /** The results of an {@linkplain #isElementwise elementwise} region for each place in some tensors of one shape. */
-    public static List<Value> onTensors(Builder b, Graph region, List<Value> arguments) {
-        Map<Value, Value> tensors = new HashMap<>();
-        region.parameters().forEach(parameter -> tensors.put(parameter, arguments.get(tensors.size())));
-        for (Node node : region.nodes()) {
-            Op op = node.op() instanceof Splat splat
-                    ? new Splat(splat.value(), arguments.get(0).shape())
-                    : node.op();
-            tensors.put(
-                    node.result(),
-                    b.addAll(op, Lists.map(node.operands(), tensors::get)).get(0));
-        }
-        return Lists.map(region.results(), result -> Objects.requireNonNull(tensors.get(result)));
-    }
-
-    /** Whether a comparator can be applied to whole tensors. */
-    public static boolean isElementwise(Graph comparator) {
-        return comparator.nodes().stream()
-                .allMatch(node ->
-                        node.result().rank() == 0 && (node.op() instanceof Elementwise || node.op() instanceof Splat));
+                        : ScalarRegions.onTensors(r, comparator, Lists.join(first, second))
+                                .get(0));
     }
 
     /** The tensors, then their indices along an axis. */
@@ -88,13 +58,13 @@ public record Ranking(Builder b, Relation better) {
     }
 
     public Graph comparator(List<Value> indexed) {
-        return pairwise(indexed, (r, both) -> List.of(before(r, both))).graph();
+        return b.pairwise(indexed, (r, both) -> List.of(before(r, both))).graph();
     }
 
     /** The best element along an axis. */
     public List<Value> best(List<Value> indexed, List<Value> inits, int axis) {
         int count = indexed.size();
-        return b.reduce(indexed, inits, List.of(axis), pairwise(indexed, (r, both) -> {
+        return b.reduce(indexed, inits, List.of(axis), b.pairwise(indexed, (r, both) -> {
             Value keepFirst = before(r, both);
             return Lists.generate(count, i -> r.select(keepFirst, both.get(i), both.get(count + i)));
         }));
@@ -106,11 +76,6 @@ public record Ranking(Builder b, Relation better) {
         List<Value> repeated = Lists.map(chosen, each -> b.broadcast(each, shape, shape.otherAxes(List.of(axis))));
         Value earlier = before(b, Lists.join(indexed, repeated));
         return b.reduce(Combiner.SUM, b.convert(earlier, DType.indexing(shape.dim(axis))), List.of(axis));
-    }
-
-    private Region pairwise(List<Value> indexed, BiFunction<Builder, List<Value>, List<Value>> body) {
-        List<TensorType> scalars = Lists.map(indexed, value -> value.type().element());
-        return b.region(Lists.join(scalars, scalars), body);
     }
 
     private Value before(Builder r, List<Value> both) {

@@ -15,7 +15,6 @@ import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;
 import dev.xop.tensor.type.DType;
-import dev.xop.tensor.type.TensorType;
 import java.util.List;
 
 /**
@@ -34,16 +33,15 @@ final class LowerTopKeys extends Rule<TopKeys> {
         DType index = node.results().get(1).dtype();
         boolean kernel = b.target().has(Trait.TOP_K_KERNEL) && keys.dtype() == DType.I32 && index == DType.I32;
         Value sortable = kernel ? TotalOrderKey.floats(b, keys, DType.F32) : keys;
-        List<TensorType> scalars = List.of(sortable.type().element(), TensorType.scalar(index));
-        Region before = b.region(
-                Lists.join(scalars, scalars),
+        List<Value> operands = List.of(sortable, b.iota(index, sortable.shape(), axis));
+        Region before = b.pairwise(
+                operands,
                 (r, both) -> List.of(
                         kernel
                                 ? r.compare(Compare.Kind.GT, key(r, both.get(0)), key(r, both.get(2)))
                                 // IREE would take one "greater than" for its own top-k, which scrambles ties.
                                 : r.compare(Compare.Kind.LT, both.get(2), both.get(0))));
-        List<Value> sorted =
-                b.addAll(new Sort(axis, before.graph()), List.of(sortable, b.iota(index, sortable.shape(), axis)));
+        List<Value> sorted = b.addAll(new Sort(axis, before.graph()), operands);
         List<Value> best = Lists.map(sorted, tensor -> b.slice(tensor, axis, Range.of(0, op.k())));
         // XLA would merge a later slice of the indices into this one, and then miss its kernel.
         return kernel ? List.of(key(b, best.get(0)), b.add(new Barrier(), best.get(1))) : best;

@@ -14,7 +14,7 @@ import dev.xop.ir.op.core.Convert;
 import dev.xop.ir.op.core.Select;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Unary;
-import dev.xop.passes.keys.Ranking;
+import dev.xop.passes.rewrite.ScalarRegions;
 import dev.xop.tensor.Scalar;
 import dev.xop.tensor.Tensor;
 import dev.xop.tensor.Words;
@@ -66,7 +66,7 @@ final class Probe {
 
     /** Whether running a region on the samples tells all. It takes a scalar from each of {@code operands} tensors, and perhaps then another. */
     static boolean isConclusive(Graph region, int operands) {
-        if (!region.captures().isEmpty() || !Ranking.isElementwise(region)) {
+        if (!region.captures().isEmpty() || !ScalarRegions.isElementwise(region)) {
             return false;
         }
         // Values may meet only within a family: the elements of one operand, or their keys.
@@ -123,7 +123,7 @@ final class Probe {
     static List<List<Scalar>> run(Graph region, List<List<Scalar>> calls) {
         List<TensorType> types = Lists.map(region.parameterTypes(), type -> type.with(Shape.of(calls.size())));
         Builder b = new Builder();
-        Graph together = b.build(Ranking.onTensors(b, region, b.parameters(types)));
+        Graph together = b.build(ScalarRegions.onTensors(b, region, b.parameters(types)));
         List<Tensor> results = Interpreter.run(
                 together,
                 Lists.generate(

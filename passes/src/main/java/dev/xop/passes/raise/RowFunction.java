@@ -75,7 +75,7 @@ record RowFunction(Value value, Node reduction, Graph function, List<Integer> pl
     }
 
     private static List<Integer> longer(Shape shape) {
-        return shape.axes().stream().filter(axis -> !shape.dim(axis).is(1)).toList();
+        return shape.withoutUnits(shape.axes());
     }
 
     private record Traced(Node reduction, Value scalar, List<Integer> places) {}

@@ -10,8 +10,8 @@ import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Reverse;
 import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.op.intent.Sorted;
-import dev.xop.passes.keys.Ranking;
 import dev.xop.passes.rewrite.Match;
+import dev.xop.passes.rewrite.ScalarRegions;
 import dev.xop.tensor.type.DType;
 import java.util.HashSet;
 import java.util.List;
@@ -73,12 +73,12 @@ record SortKeys(
         if (!(result.op() instanceof Compare compare)
                 || (compare.kind() != Compare.Kind.LT && compare.kind() != Compare.Kind.GT)
                 || !comparator.captures().isEmpty()
-                || !Ranking.isElementwise(comparator)) {
+                || !ScalarRegions.isElementwise(comparator)) {
             return Optional.empty();
         }
         for (int side = 0; side < 2; side++) {
             if (mirrors(result.operand(side), result.operand(1 - side), comparator, new HashSet<>())) {
-                Value keys = Ranking.onTensors(b, comparator, Lists.join(operands, operands))
+                Value keys = ScalarRegions.onTensors(b, comparator, Lists.join(operands, operands))
                         .get(0);
                 if (!(keys.op() instanceof Compare)) {
                     break;

@@ -60,6 +60,15 @@ public final class Match {
         return value.op() instanceof Slice ? value.operand(0) : value;
     }
 
+    /** What a value is made from by reshaping and slicing alone, or else the value itself. */
+    public static Value behindViews(Value value) {
+        Value source = value;
+        while (source.op() instanceof Reshape || source.op() instanceof Slice) {
+            source = source.operand(0);
+        }
+        return source;
+    }
+
     /** Whether a graph or a region within it has such an op. */
     public static boolean any(Graph graph, Predicate<Op> wanted) {
         for (Node node : graph.nodes()) {
@@ -86,13 +95,9 @@ public final class Match {
                 || !folded.operand(0).shape().equals(repeated.shape())) {
             return Optional.empty();
         }
-        List<Integer> varying = given.shape().axes().stream()
-                .filter(axis -> !given.dim(axis).is(1))
-                .map(broadcast.axes()::get)
-                .toList();
-        List<Integer> kept = repeated.shape().otherAxes(reduction.axes()).stream()
-                .filter(axis -> !repeated.dim(axis).is(1))
-                .toList();
+        List<Integer> varying = Lists.select(
+                broadcast.axes(), given.shape().withoutUnits(given.shape().axes()));
+        List<Integer> kept = repeated.shape().withoutUnits(repeated.shape().otherAxes(reduction.axes()));
         return varying.equals(kept) ? Optional.of(folded.node()) : Optional.empty();
     }
 

@@ -21,8 +21,7 @@ final class MergeBroadcasts extends Rule<Broadcast> {
         if (x.op() instanceof Broadcast first) {
             return List.of(b.broadcast(x.operand(0), op.shape(), Lists.select(op.axes(), first.axes())));
         }
-        List<Integer> longer =
-                x.shape().axes().stream().filter(axis -> !x.dim(axis).is(1)).toList();
+        List<Integer> longer = x.shape().withoutUnits(x.shape().axes());
         if (x.op() instanceof Reshape && x.operand(0).shape().equals(x.shape().select(longer))) {
             return List.of(b.broadcast(x.operand(0), op.shape(), Lists.select(op.axes(), longer)));
         }

@@ -20,8 +20,7 @@ final class MergeTransposes extends Rule<Transpose> {
         if (x.op() instanceof Transpose first) {
             return List.of(b.transpose(x.operand(0), Lists.select(first.order(), op.order())));
         }
-        List<Integer> moved =
-                op.order().stream().filter(axis -> !x.dim(axis).is(1)).toList();
+        List<Integer> moved = x.shape().withoutUnits(op.order());
         return Lists.ascends(moved) && x.shape().isStatic()
                 ? List.of(b.reshape(x, node.result().shape()))
                 : DECLINED;

@@ -28,10 +28,7 @@ final class SwapTransposedProduct extends Rule<Transpose> {
                 axes.subList(0, batch),
                 Lists.join(axes.subList(firstRight, axes.size()), axes.subList(batch, firstRight)));
         return op.order().equals(swapped)
-                ? List.of(b.add(
-                        new Dot(dot.right(), dot.left(), dot.dtype(), dot.highest()),
-                        product.operand(1),
-                        product.operand(0)))
+                ? List.of(b.add(dot.swapped(), product.operand(1), product.operand(0)))
                 : DECLINED;
     }
 }

@@ -80,10 +80,8 @@ record CacheView(int side, Value value, Dot.Axes axes, Set<Value> steps) {
 
     /** Whether XLA's libraries can read a cache of this type and order of axes where it lies. They take 32 bits or more, with the batch axes first. */
     boolean suitsLibrary() {
-        List<Integer> longAxes = value.shape().axes().stream()
-                .filter(axis -> !value.dim(axis).is(1))
-                .toList();
-        List<Integer> batch = axes.batch().stream().filter(longAxes::contains).toList();
+        List<Integer> longAxes = value.shape().withoutUnits(value.shape().axes());
+        List<Integer> batch = value.shape().withoutUnits(axes.batch());
         return value.dtype().bits() >= Float.SIZE
                 && longAxes.subList(0, batch.size()).equals(batch);
     }

@@ -56,8 +56,7 @@ record StretchedProduct(Node product, CacheView view, int axis, long length) {
             Fold sum = new FoldedAxis(product, axes).plain().orElseThrow();
             return sum.add(stretch, b.local(parts), carried);
         }
-        Value part = b.add(
-                new Dot(dot.left(), dot.right(), carried.get(0).dtype(), dot.highest()), parts.get(0), parts.get(1));
+        Value part = b.add(dot.accumulatingIn(carried.get(0).dtype()), parts.get(0), parts.get(1));
         return List.of(b.withStretch(carried.get(0), role.resultAxis(), stretch.start(), part));
     }
 }

@@ -63,11 +63,7 @@ public record OrderedScan(Rewriter b, int axis, int width) {
     }
 
     private List<Value> members(Value groups) {
-        return Lists.generate(
-                (int) groups.size(axis + 1),
-                i -> b.reshape(
-                        b.slice(groups, axis + 1, Range.of(i, 1)),
-                        groups.shape().without(List.of(axis + 1))));
+        return Lists.generate((int) groups.size(axis + 1), i -> b.sliceAt(groups, axis + 1, i));
     }
 
     private Value totals(Value groups) {

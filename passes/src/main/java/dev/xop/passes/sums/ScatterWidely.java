@@ -5,7 +5,6 @@ import dev.xop.ir.build.Term;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.Edge;
-import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Compare;
@@ -146,10 +145,7 @@ public final class ScatterWidely extends Rule<Scatter> {
                 new Term(b, b.splat(new TensorType(DType.I64, indices.shape().range(0, 1)), 0));
         Term inside = number.with(b.splat(Scalar.of(true), number.value().shape()));
         for (int axis : places.axes()) {
-            Term coordinate = number.with(b.reshape(
-                            b.slice(indices, 1, Range.of(axis, 1)),
-                            number.value().shape()))
-                    .as(DType.I64);
+            Term coordinate = number.with(b.sliceAt(indices, 1, axis)).as(DType.I64);
             inside = inside.and(coordinate.is(Compare.Kind.GE, 0))
                     .and(coordinate.is(Compare.Kind.LT, coordinate.filled(places.size(axis))));
             number = number.apply(Binary.Kind.MULTIPLY, places.size(axis)).plus(coordinate);

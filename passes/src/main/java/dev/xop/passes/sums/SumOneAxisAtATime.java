@@ -26,8 +26,7 @@ public final class SumOneAxisAtATime extends Workaround<Reduction> {
     @Override
     protected List<Value> apply(Reduction op, Node node, Rewriter b) {
         Value x = node.operand(0);
-        List<Integer> axes =
-                op.axes().stream().filter(axis -> !x.dim(axis).is(1)).toList();
+        List<Integer> axes = x.shape().withoutUnits(op.axes());
         Dim terms = x.shape().select(axes).elements();
         if (op.combiner() != Combiner.SUM
                 || x.dtype() != DType.F32

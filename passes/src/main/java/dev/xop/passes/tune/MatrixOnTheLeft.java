@@ -42,7 +42,7 @@ final class MatrixOnTheLeft extends Rule<Dot> {
                 || table.size(1) < limits.depth()) {
             return DECLINED;
         }
-        Value turned = b.addFinal(new Dot(op.right(), op.left(), op.dtype(), op.highest()), table, few);
+        Value turned = b.addFinal(op.swapped(), table, few);
         int rank = turned.shape().rank();
         return List.of(b.transpose(b.add(new Barrier(), turned), Lists.generate(rank, axis -> (axis + 1) % rank)));
     }

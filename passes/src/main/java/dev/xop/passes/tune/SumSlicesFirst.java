@@ -35,7 +35,7 @@ final class SumSlicesFirst extends Rule<Reduction> {
         Tuning.Reducing tuning = b.tuning().reducing();
         int axis = Collections.max(op.axes(), Comparator.comparingLong(x::size));
         long n = x.size(axis);
-        boolean trailing = x.shape().range(axis + 1, x.rank()).elements().is(1);
+        boolean trailing = x.shape().isInnermost(axis);
         if (n > 1 && Slices.replaceLibrary(b, x, axis)) {
             Value folded = Slices.sumAxis(b, x, axis);
             return List.of(b.reduce(Combiner.SUM, folded, op.axesLeftAfter(axis)));

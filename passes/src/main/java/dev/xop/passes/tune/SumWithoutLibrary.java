@@ -31,7 +31,7 @@ final class SumWithoutLibrary extends Rule<Reduction> {
         Tuning.Reducing tuning = b.tuning().reducing();
         int axis = Collections.max(op.axes(), Comparator.comparingLong(x::size));
         long n = x.size(axis);
-        boolean trailing = x.shape().range(axis + 1, x.rank()).elements().is(1);
+        boolean trailing = x.shape().isInnermost(axis);
         if (n <= (trailing ? tuning.plainRow() : 1)) {
             return DECLINED;
         }

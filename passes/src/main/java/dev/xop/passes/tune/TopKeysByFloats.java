@@ -20,7 +20,6 @@ import dev.xop.passes.target.Trait;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
-import dev.xop.tensor.type.TensorType;
 import java.util.List;
 
 /**
@@ -73,10 +72,8 @@ final class TopKeysByFloats extends Rule<TopKeys> {
     /** The form that XLA swaps for its kernel: a stable sort beside an iota by one "greater than", and slices from the start. */
     private static List<Value> topOfFloats(Builder b, Value rows, long k) {
         List<Value> operands = List.of(rows, b.iota(DType.I32, rows.shape(), 1));
-        List<TensorType> scalars = Lists.map(operands, operand -> operand.type().element());
-        Region greater = b.region(
-                Lists.join(scalars, scalars),
-                (r, both) -> List.of(r.compare(Compare.Kind.GT, both.get(0), both.get(2))));
+        Region greater =
+                b.pairwise(operands, (r, both) -> List.of(r.compare(Compare.Kind.GT, both.get(0), both.get(2))));
         return Lists.map(
                 b.addAll(new Sort(1, greater.graph()), operands), sorted -> b.slice(sorted, 1, Range.of(0, k)));
     }

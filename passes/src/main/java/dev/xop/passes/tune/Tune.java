@@ -20,7 +20,7 @@ public final class Tune implements Pass {
                     new PoolBySlices(),
                     new PeakBeforeWidening(),
                     new ExtremeWithoutLibrary(),
-                    new TestWidened(),
+                    new WidenBeforeBool(),
                     new TransposeBesideVector(),
                     new MatrixOnTheLeft(),
                     new TransposeSmallerSide(),

@@ -7,9 +7,8 @@ import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Reduce;
-import dev.xop.ir.op.core.Reshape;
-import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.target.Trait;
@@ -48,7 +47,7 @@ final class VectorReduction extends Rule<Reduction> {
         }
         long n = shape.select(axes).elements().constant();
         Dim rows = shape.without(axes).elements();
-        boolean trailing = shape.range(end, shape.rank()).elements().is(1);
+        boolean trailing = shape.isInnermost(end - 1);
         if (n <= (trailing ? tuning.plainRow() : tuning.plainColumn())) {
             return b.addFinal(new Reduction(combiner, axes), apart(b, x));
         }
@@ -68,7 +67,7 @@ final class VectorReduction extends Rule<Reduction> {
     }
 
     private static Value inPieces(Rewriter b, Combiner combiner, Value x, int axis, long width) {
-        boolean trailing = x.shape().range(axis + 1, x.rank()).elements().is(1);
+        boolean trailing = x.shape().isInnermost(axis);
         long n = x.size(axis);
         long whole = n - n % width;
         Value pieces = b.reshape(b.slice(x, axis, Range.of(0, whole)), x.shape().splitting(axis, whole / width, width));
@@ -86,10 +85,7 @@ final class VectorReduction extends Rule<Reduction> {
 
     /** XLA would merge a reduction of a reduction into one that is too wide. */
     private static Value apart(Builder b, Value x) {
-        Value source = x;
-        while (source.op() instanceof Reshape || source.op() instanceof Slice) {
-            source = source.operand(0);
-        }
+        Value source = Match.behindViews(x);
         boolean reduced = source.op() instanceof Reduction
                 || (source.op() instanceof Reduce && source.node().results().size() == 1);
         return reduced ? b.add(new Barrier(), x) : x;

@@ -20,6 +20,7 @@ import dev.xop.passes.workaround.common.PowerBySquaring;
 import dev.xop.passes.workaround.common.Workaround;
 import dev.xop.passes.workaround.iree.AvoidUnsigned;
 import dev.xop.passes.workaround.iree.ClampGather;
+import dev.xop.passes.workaround.iree.CopyOverwrittenResults;
 import dev.xop.passes.workaround.iree.CopyStridedSource;
 import dev.xop.passes.workaround.iree.MendSpecialCases;
 import dev.xop.passes.workaround.iree.ReadEveryCarried;
@@ -112,7 +113,7 @@ public final class AvoidFaults implements Pass {
 
     @Override
     public List<String> rewrites() {
-        return RULES.names(GuardSplitAxes.NAME, RoundBeforeShift.NAME);
+        return RULES.names(GuardSplitAxes.NAME, CopyOverwrittenResults.NAME, RoundBeforeShift.NAME);
     }
 
     @Override
@@ -121,6 +122,9 @@ public final class AvoidFaults implements Pass {
         RuleSet needed =
                 RULES.only(rule -> !(rule instanceof Workaround<?> workaround) || workaround.isNeededBy(target));
         Graph guarded = target.has(Fault.SPLIT_PADS_WRONG) ? GuardSplitAxes.apply(body, context) : body;
+        if (target.has(Fault.IREE_OVERWRITES_RESULT)) {
+            guarded = CopyOverwrittenResults.apply(guarded, context);
+        }
         return target.has(Fault.FUSED_MULTIPLY_ADD)
                 ? needed.sweep(guarded, context, RoundBeforeShift::walk)
                 : needed.sweep(guarded, context);

@@ -43,6 +43,16 @@ public record Shape(List<Dim> dims) {
         return List.copyOf(others);
     }
 
+    /** Those of {@code axes} whose size may be other than 1, in the same order. */
+    public List<Integer> withoutUnits(List<Integer> axes) {
+        return axes.stream().filter(axis -> !dim(axis).is(1)).toList();
+    }
+
+    /** Whether only axes of size 1 follow this one, so that neighbours along it are neighbours in memory. */
+    public boolean isInnermost(int axis) {
+        return range(axis + 1, rank()).elements().is(1);
+    }
+
     public Dim dim(int axis) {
         return dims.get(axis);
     }

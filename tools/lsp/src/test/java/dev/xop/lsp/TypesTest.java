@@ -44,6 +44,11 @@ class TypesTest extends InEditor {
     }
 
     @Test
+    void aFieldThatIsAssignedGetsNoHint() {
+        assertHints("op f(x: f32[2])« -> f32[2]» { p«: {w: f32[2]}» = {w: x}; p.w = x * 2; return p.w }");
+    }
+
+    @Test
     void trialValuesFindTheTypesThatNeedANumber() {
         assertHints("""
                 op halves(x: T[N, D]) -> T {

@@ -24,8 +24,7 @@ public final class WindowWrites {
                 .filter(axis ->
                         gather.axes().contains(axis) || !window.dim(axis).equals(target.dim(axis)))
                 .toList();
-        List<Integer> wide =
-                indexed.stream().filter(axis -> !window.dim(axis).is(1)).toList();
+        List<Integer> wide = window.withoutUnits(indexed);
         List<Integer> whole = window.otherAxes(indexed);
         Shape grid = places.concat(window.select(wide));
 

@@ -44,6 +44,15 @@ public record Dot(Axes left, Axes right, DType dtype, boolean highest) implement
         return visitor.visit(this);
     }
 
+    /** The product of the same operands in the other order, whose free axes then change places too. */
+    public Dot swapped() {
+        return new Dot(right, left, dtype, highest);
+    }
+
+    public Dot accumulatingIn(DType other) {
+        return new Dot(left, right, other, highest);
+    }
+
     /** The left operand's axes, then the right's. */
     public List<Axes> sides() {
         return List.of(left, right);

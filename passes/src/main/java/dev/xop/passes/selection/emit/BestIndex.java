@@ -60,9 +60,8 @@ public record BestIndex(Rewriter b, Value x, int axis, Order order) {
     private List<Value> paired(List<Value> tensors) {
         Tuning.Reducing tuning = b.tuning().reducing();
         Value keys = tensors.get(0);
-        // Along a short axis, only a loop that LLVM unrolls whole runs on vectors, and a producer makes the loop too
-        // long
-        // for that.
+        // Along a short axis, only a loop that LLVM unrolls whole runs on vectors.
+        // A producer makes the loop too long for that.
         boolean halves = Slices.repay(b, keys)
                 && keys.size(axis) <= b.tuning().selecting().carriedAxis()
                 && x.op() instanceof Elementwise

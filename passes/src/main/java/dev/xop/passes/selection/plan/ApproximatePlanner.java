@@ -6,8 +6,8 @@ import dev.xop.ir.op.Approximation;
 import dev.xop.ir.op.SelectionPlan;
 import dev.xop.ir.op.intent.ApproxTopK;
 import dev.xop.ir.op.intent.ApproxTopKBy;
-import dev.xop.passes.keys.Ranking;
 import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.rewrite.ScalarRegions;
 import dev.xop.passes.target.CostModel;
 import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.DType;
@@ -80,7 +80,7 @@ public final class ApproximatePlanner {
         if (request.recall() == 1) {
             return exact("recall 1 allows no miss");
         }
-        if (request.aggregate() && node.op() instanceof ApproxTopKBy op && !Ranking.isElementwise(op.better())) {
+        if (request.aggregate() && node.op() instanceof ApproxTopKBy op && !ScalarRegions.isElementwise(op.better())) {
             return exact("its misses cannot be counted with a comparator that is not elementwise");
         }
         if (count == 0 || count == n) {

@@ -1,6 +1,5 @@
 package dev.xop.passes.selection.rank;
 
-import dev.xop.ir.build.Builder;
 import dev.xop.ir.build.Term;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
@@ -156,18 +155,15 @@ record RankRead(Node node, int axis) {
                     i -> b.splat(type, range.start().constant() + i * range.stride()));
         }
         Value start = node.op() instanceof Gather gather
-                ? member(b, b.get(node.operand(1)), gather.axes().indexOf(axis))
+                ? b.sliceAt(
+                        b.get(node.operand(1)),
+                        node.operand(1).rank() - 1,
+                        gather.axes().indexOf(axis))
                 : b.get(node.operand(1 + axis));
         Term clamped = new Term(b, start)
                 .apply(Binary.Kind.MAXIMUM, 0)
                 .apply(Binary.Kind.MINIMUM, node.operand(0).size(axis) - 1);
         return List.of(b.broadcast(
                 clamped.as(type.dtype()).value(), type.shape(), start.shape().axes()));
-    }
-
-    private static Value member(Builder b, Value indices, int member) {
-        int last = indices.rank() - 1;
-        return b.reshape(
-                b.slice(indices, last, Range.of(member, 1)), indices.shape().range(0, last));
     }
 }

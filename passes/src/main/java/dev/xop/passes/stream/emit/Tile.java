@@ -85,8 +85,7 @@ final class Tile {
     }
 
     private Value turned(Dot dot, List<Value> operands) {
-        Value swapped =
-                b.add(new Dot(dot.right(), dot.left(), dot.dtype(), dot.highest()), operands.get(1), operands.get(0));
+        Value swapped = b.add(dot.swapped(), operands.get(1), operands.get(0));
         int leading = dot.right().free(operands.get(1).shape()).size();
         return AdaptToTurn.turn(b, swapped, Lists.generate(swapped.rank(), axis -> (axis + leading) % swapped.rank()));
     }

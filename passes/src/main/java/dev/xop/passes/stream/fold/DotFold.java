@@ -29,8 +29,7 @@ record DotFold(FoldedAxis folded, Dot op) implements Fold {
         return List.of(b.binary(
                 Binary.Kind.ADD,
                 carried.get(0),
-                b.addAll(new Dot(op.left(), op.right(), op.dtype().widened(), op.highest()), sides)
-                        .get(0)));
+                b.addAll(op.accumulatingIn(op.dtype().widened()), sides).get(0)));
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class AvoidUnsigned extends Workaround<CoreOp> {
         }
         CoreOp signed;
         if (op instanceof Dot dot) {
-            signed = new Dot(dot.left(), dot.right(), dtype.signed(), dot.highest());
+            signed = dot.accumulatingIn(dtype.signed());
         } else if (op instanceof Conv conv) {
             signed = new Conv(conv.slides(), conv.groups(), dtype.signed());
         } else if (op instanceof Reverse) {

@@ -17,7 +17,6 @@ public final class ClampGather extends Workaround<Gather> {
 
     @Override
     protected List<Value> apply(Gather op, Node node, Rewriter b) {
-
         return List.of(b.addFinal(op, node.operand(0), Clamping.indices(b, op, node)));
     }
 }

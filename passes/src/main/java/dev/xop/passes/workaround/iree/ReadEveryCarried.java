@@ -31,11 +31,12 @@ public final class ReadEveryCarried extends Workaround<While> {
 
     @Override
     protected List<Value> apply(While op, Node node, Rewriter b) {
-        Graph body = op.regions().get(1);
+        Graph body = op.body();
         Users users = new Users(body);
         List<Boolean> mended = Lists.map(
                 body.parameters(),
                 old -> users.count(old) == 0
+                        && !old.shape().isEmpty()
                         && (!old.shape().isStatic()
                                 || isHandedOver(
                                         body.results().get(body.parameters().indexOf(old)))));
@@ -44,7 +45,7 @@ public final class ReadEveryCarried extends Workaround<While> {
         }
         List<TensorType> types = Types.of(node.ownOperands());
         Value always = b.add(new Barrier(), b.scalar(Scalar.of(true)));
-        Region more = b.region(types, (r, old) -> r.inline(op.regions().get(0), Lists.join(old, node.captured(0))));
+        Region more = b.region(types, (r, old) -> r.inline(op.condition(), Lists.join(old, node.captured(0))));
         Region next = b.region(types, (r, old) -> {
             List<Value> fresh = r.inline(body, Lists.join(old, node.captured(1)));
             return Lists.generate(

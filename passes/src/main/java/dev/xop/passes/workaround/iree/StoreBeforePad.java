@@ -9,10 +9,9 @@ import dev.xop.ir.op.core.Conv;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.Pad;
-import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Reverse;
-import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.target.Fault;
 import dev.xop.passes.workaround.common.Workaround;
@@ -29,10 +28,7 @@ public final class StoreBeforePad extends Workaround<Pad> {
 
     @Override
     protected List<Value> apply(Pad op, Node node, Rewriter b) {
-        Value source = node.operand(0);
-        while (source.op() instanceof Reshape || source.op() instanceof Slice) {
-            source = source.operand(0);
-        }
+        Value source = Match.behindViews(node.operand(0));
         boolean moved = source.op() instanceof Reverse || source.op() instanceof Gather || source.op() instanceof Conv;
         boolean inFront = op.edges().stream().anyMatch(edge -> edge.low() > 0);
         Value x = node.operand(0);

@@ -5,8 +5,7 @@ import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.DynamicUpdateSlice;
-import dev.xop.ir.op.core.Reshape;
-import dev.xop.ir.op.core.Slice;
+import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.target.Fault;
 import dev.xop.passes.workaround.common.Workaround;
@@ -21,10 +20,8 @@ public final class StoreShifted extends Workaround<DynamicUpdateSlice> {
     @Override
     protected List<Value> apply(DynamicUpdateSlice op, Node node, Rewriter b) {
         Value update = node.operand(1);
-        Value source = update;
-        while (source.op() instanceof Slice || source.op() instanceof DynamicSlice || source.op() instanceof Reshape) {
-            source = source.operand(0);
-        }
+        Value part = Match.behindViews(update);
+        Value source = part.op() instanceof DynamicSlice ? Match.behindViews(part.operand(0)) : part;
         return source.equals(node.operand(0))
                 ? b.addAll(op, Lists.with(node.operands(), 1, Stored.of(b, update)))
                 : DECLINED;

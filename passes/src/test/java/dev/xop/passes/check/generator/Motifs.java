@@ -69,6 +69,8 @@ final class Motifs {
             FoldingSteps::depthwise,
             FoldingSteps::custom,
             FoldingSteps::reduceProduct,
+            StateSteps::keepOld,
+            (d, x) -> d.let("%s %s %1$s", x, d.pick("-", "^", "<=", "!=")),
             ArithmeticSteps::withTensor);
 
     private static final List<Motif> STRAIGHT = List.of(
@@ -105,7 +107,7 @@ final class Motifs {
             SelectionSteps::search,
             AnalyticsSteps.ANY,
             StreamingSteps::stream,
-            sequence(StateSteps::readLayer),
+            anyOf(StateSteps::readLayer, StateSteps::keepOld),
             sequence(StateSteps::swap, StateSteps::readCache, sometimes(StateSteps::writeInBranch)),
             anyOf(StreamingSteps::oneHotProduct, StreamingSteps::productOfBytes),
             anyOf(SelectionSteps::sortedEnd, SelectionSteps::argBest),

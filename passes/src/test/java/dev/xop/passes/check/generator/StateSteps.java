@@ -62,6 +62,14 @@ final class StateSteps {
         return x;
     }
 
+    /** The tensor from before a write is a result too. */
+    static Variable keepOld(Draft d, Variable x) {
+        Variable state = state(d, x);
+        d.line("%s[0] = %s", state, d.number(x.dtype()));
+        d.output(x);
+        return read(d, state);
+    }
+
     private static Variable state(Draft d, Variable x) {
         d.require(x.rank() > 0
                 && !x.shape().isEmpty()

@@ -49,7 +49,7 @@ public final class InlayHints {
 
     private void variable(Name name) {
         Lexeme next = analysis.tokens().get(analysis.tokens().before(name.span().end()));
-        if (!next.is(":") && !next.is("[")) {
+        if (!next.is(":") && !next.is("[") && !next.is(".")) {
             add(name.span().end(), ": ", List.of(name.span()));
         }
     }

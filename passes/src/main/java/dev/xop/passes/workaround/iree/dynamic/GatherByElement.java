@@ -2,7 +2,6 @@ package dev.xop.passes.workaround.iree.dynamic;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.Range;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.passes.rewrite.Rewriter;
@@ -43,12 +42,8 @@ public final class GatherByElement extends Workaround<Gather> {
             Value coordinate =
                     op.collapsed().contains(axis) ? b.splat(type, 0) : b.iota(type.dtype(), shape, windowAxis++);
             if (op.axes().contains(axis)) {
-                Value member = b.slice(indices, memberAxis, Range.of(op.axes().indexOf(axis), 1));
-                Value start = Clamping.start(
-                        b,
-                        b.reshape(member, shape.range(0, memberAxis)),
-                        x.dim(axis),
-                        op.window().dim(axis));
+                Value member = b.sliceAt(indices, memberAxis, op.axes().indexOf(axis));
+                Value start = Clamping.start(b, member, x.dim(axis), op.window().dim(axis));
                 coordinate = b.binary(
                         Binary.Kind.ADD,
                         coordinate,

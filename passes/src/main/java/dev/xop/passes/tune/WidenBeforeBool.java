@@ -11,8 +11,8 @@ import dev.xop.tensor.type.DType;
 import java.util.List;
 
 /** {@code bool(bf16) -> f32(bf16) != 0}. XLA does not run the direct cast on vectors. */
-final class TestWidened extends Rule<Convert> {
-    TestWidened() {
+final class WidenBeforeBool extends Rule<Convert> {
+    WidenBeforeBool() {
         super(Convert.class);
     }
 
