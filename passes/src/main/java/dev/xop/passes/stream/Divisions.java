@@ -13,6 +13,7 @@ import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.emit.DeviceShares;
 import dev.xop.passes.stream.emit.Division;
 import dev.xop.passes.stream.emit.TileLoop;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.plan.Cluster;
 import dev.xop.passes.stream.plan.CopiedOperand;
 import dev.xop.passes.stream.plan.Cut;
@@ -62,6 +63,8 @@ final class Divisions {
         Value held = Cluster.heldBy(anchor, flows, tiling).orElse(null);
         if (held == null) {
             return anchor.op() instanceof Dot
+                            && b.oldUsers().of(anchor.result()).stream()
+                                    .noneMatch(reader -> reader.op() instanceof Held)
                     ? decline(
                             anchor,
                             anchor.result(),
@@ -104,8 +107,8 @@ final class Divisions {
                         .filter(rows -> Flows.size(rows) < tiling.fewestRows())
                         .isEmpty())
                 .toList();
-        Optional<Division> loop =
-                TileChoice.best(worthCopying, tiling).map(choice -> new TileLoop(choice.cut(), choice.length()));
+        Optional<Division> loop = TileChoice.best(worthCopying, tiling)
+                .map(choice -> new TileLoop(choice.cut(), choice.length(), choice.holds()));
         return loop.or(() -> decline(
                 anchor,
                 cluster.largest(),

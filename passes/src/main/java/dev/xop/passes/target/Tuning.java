@@ -106,6 +106,8 @@ public record Tuning(
      * @param shortestTile the fewest rows that repay reading the whole of a contraction's other side
      * @param fewestClasses the fewest classes for which indexing is faster than a product with a one-hot matrix
      * @param shortRow the longest rows whose product with a vector is faster in a fused loop than in the library
+     * @param heldElements about how many floats the last level of cache takes, and so the most scores that are kept instead of made again
+     * @param heldDepth the fewest terms of each score for which keeping it costs less than making it again
      */
     public record Tiling(
             long tileElements,
@@ -114,7 +116,9 @@ public record Tuning(
             long turnedRows,
             long shortestTile,
             long fewestClasses,
-            long shortRow) {
+            long shortRow,
+            long heldElements,
+            long heldDepth) {
         /** The fewest elements of a tensor that is worth making in tiles. */
         public long large() {
             return tileElements * fewestTiles;
@@ -165,7 +169,7 @@ public record Tuning(
                 new Reducing(12, 64, 32, 8, 16, 4096, 1 << 20, 1 << 15, 9, 8192),
                 new Summing(256, 2048, 1 << 15, 8, 64, 1 << 15, 32),
                 new Multiplying(16, 256, 512, 128),
-                new Tiling(1 << 20, 4, 16, 128, 512, 128, 128),
+                new Tiling(1 << 20, 4, 16, 128, 512, 128, 128, 7 << 20, 64),
                 new Updating(256, 1 << 14, 16, 4),
                 new Factoring(32, 8, 20, 64, 256),
                 new FaultSizes(512, 512));

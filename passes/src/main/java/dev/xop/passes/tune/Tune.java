@@ -19,6 +19,7 @@ public final class Tune implements Pass {
                     new SumWithoutLibrary(),
                     new PoolBySlices(),
                     new PeakBeforeWidening(),
+                    new PeakApartFromProduct(),
                     new ExtremeWithoutLibrary(),
                     new WidenBeforeBool(),
                     new TransposeBesideVector(),

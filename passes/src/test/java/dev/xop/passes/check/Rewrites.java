@@ -36,6 +36,7 @@ public final class Rewrites {
                 "ReductionFold",
                 "RuledOut",
                 "ScatterFold",
+                "TotalFold",
                 "OrderedScan",
                 "FlagLoops",
                 "PackedFlags",

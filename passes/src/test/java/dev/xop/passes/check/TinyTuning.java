@@ -11,7 +11,7 @@ public final class TinyTuning {
             new Tuning.Reducing(3, 4, 4, 2, 4, 2, 8, 4, 4, 3),
             new Tuning.Summing(2, 3, 4, 2, 0, 2, 2),
             new Tuning.Multiplying(4, 2, 2, 5),
-            new Tuning.Tiling(8, 2, 1, 3, 4, 2, 3),
+            new Tuning.Tiling(8, 2, 1, 3, 4, 2, 3, 120, 2),
             new Tuning.Updating(2, 2, 2, 1),
             new Tuning.Factoring(2, 3, 2, 2, 3),
             new Tuning.FaultSizes(1, 1));

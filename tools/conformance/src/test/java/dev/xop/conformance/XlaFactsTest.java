@@ -229,6 +229,20 @@ class XlaFactsTest {
         assertThat(inspect("op f" + op).scratch()).isPositive().isLessThan(16_000_000);
     }
 
+    @ParameterizedTest
+    @CsvSource({"512, 65536", "509, 65521"})
+    void theGradientsOfALogsumexpTakeThreeProductsAndLittleMemory(int rows, int classes) throws IOException {
+        String source =
+                "op f(x: f32[%d, 128], w: f32[%d, 128]) = grad((x, w) => sum(logsumexp(x @ w.T, 1)), (0, 1))(x, w)"
+                        .formatted(rows, classes);
+        assertThat(Xop.compile(Source.text(source), Options.defaults())
+                        .op()
+                        .stableHlo()
+                        .split("dot_general"))
+                .hasSize(3 + 1);
+        assertThat(inspect(source).scratch()).isLessThan(4L * rows * classes / 3);
+    }
+
     @Test
     void norOverAMeshOrWithADynamicBatch() throws IOException {
         String search = "op f(q: f32[%s, 16], db: f32[1200022%s, 16]) = top_k(q @ db.T, 5), logsumexp(q @ db.T, 1)";

@@ -9,6 +9,7 @@ import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.fold.FoldedAxis;
 import dev.xop.passes.stream.fold.Stretch;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.stream.plan.TileChoice;
@@ -26,11 +27,13 @@ final class Tile {
     private final Rewriter b;
     private final Cut cut;
     private final Stretch stretch;
+    private final boolean holds;
     private final boolean isMadeTwice;
     private final Map<Part, List<Value>> made = new HashMap<>();
 
     /** {@code outer} has the values that are whole. */
-    Tile(Rewriter outer, Cut cut, Stretch stretch) {
+    Tile(Rewriter outer, Cut cut, Stretch stretch, boolean holds) {
+        this.holds = holds;
         this.outer = outer;
         this.b = stretch.b();
         this.cut = cut;
@@ -59,8 +62,11 @@ final class Tile {
         List<Value> operands = Lists.map(Cut.reads(node, axis), this::of);
         b.at(node.span());
         Op op = node.op();
-        if (op instanceof Dot dot && node.equals(cut.cluster().anchor()) && isBetterTurned(dot, operands)) {
-            return List.of(turned(dot, operands));
+        if (op instanceof Dot dot && node.equals(cut.cluster().anchor())) {
+            if (holds ? cut.axis() == 0 : isBetterTurned(dot, operands)) {
+                return List.of(turned(dot, operands));
+            }
+            return List.of(heldIfDue(b.add(dot, operands.get(0), operands.get(1))));
         }
         List<Value> results = axis < 0 ? b.addAll(op, operands) : stretch.of(op, axis, operands);
         // A consumer might fuse a product into a sum in one loop and not in the other, whose scores would then pass
@@ -84,8 +90,12 @@ final class Tile {
                                 || cut.folded(node).filter(FoldedAxis::selects).isPresent());
     }
 
+    private Value heldIfDue(Value product) {
+        return holds ? b.add(new Held(), product) : product;
+    }
+
     private Value turned(Dot dot, List<Value> operands) {
-        Value swapped = b.add(dot.swapped(), operands.get(1), operands.get(0));
+        Value swapped = heldIfDue(b.add(dot.swapped(), operands.get(1), operands.get(0)));
         int leading = dot.right().free(operands.get(1).shape()).size();
         return AdaptToTurn.turn(b, swapped, Lists.generate(swapped.rank(), axis -> (axis + leading) % swapped.rank()));
     }

@@ -6,10 +6,14 @@ import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Bytes;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.fold.Fold;
 import dev.xop.passes.stream.fold.Stretch;
+import dev.xop.passes.stream.fold.TotalFold;
+import dev.xop.passes.stream.op.AddedProduct;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.op.KeptWhole;
 import dev.xop.passes.stream.plan.Cluster;
 import dev.xop.passes.stream.plan.CopiedOperand;
@@ -17,6 +21,7 @@ import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.stream.plan.RuledOut;
 import dev.xop.passes.stream.plan.TileChoice;
 import dev.xop.passes.target.Tuning;
+import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
@@ -34,7 +39,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Computes sinks in a loop over tiles. One that keeps the axis writes each tile of its results, and the others {@linkplain Fold fold} the tiles. */
-public record TileLoop(Cut cut, long length) implements Division {
+public record TileLoop(Cut cut, long length, boolean holds) implements Division {
     @Override
     public Cluster cluster() {
         return cut.cluster();
@@ -52,6 +57,11 @@ public record TileLoop(Cut cut, long length) implements Division {
     public void build(Rewriter b, List<Node> sinks) {
         Map<Node, Fold> folds = new HashMap<>();
         sinks.forEach(sink -> cut.folded(sink).ifPresent(folded -> folds.put(sink, folded.fold(b, length))));
+        for (Node sink : sinks) {
+            if (sink.op() instanceof AddedProduct added) {
+                folds.put(sink, new TotalFold(added.dot(), b.get(sink.operand(2)), cut.resultAxis(sink)));
+            }
+        }
         folds.values().forEach(fold -> b.chose(fold.getClass()));
         b.at(cluster().anchor().span());
         Iterator<Value> results = (cluster().largest().shape().isStatic()
@@ -102,7 +112,7 @@ public record TileLoop(Cut cut, long length) implements Division {
         };
         Builder.Round round = (r, number, carried) -> {
             Stretch stretch = Stretch.numbered((Rewriter) r, number, length, cut.total());
-            Tile tile = new Tile(outer, cut, stretch);
+            Tile tile = new Tile(outer, cut, stretch, holds);
             return flat(Lists.generate(
                     sinks.size(),
                     i -> add(
@@ -141,9 +151,22 @@ public record TileLoop(Cut cut, long length) implements Division {
             return fold.add(stretch, stretch.b().local(operands), carried);
         }
         int axis = cut.resultAxis(sink);
-        List<Value> parts = tile.of(sink, axis);
+        List<Value> parts = holds && sink.op() instanceof Dot ? masked(tile, stretch, sink) : tile.of(sink, axis);
         return Lists.generate(
                 parts.size(), i -> stretch.b().withStretch(carried.get(i), axis, stretch.start(), parts.get(i)));
+    }
+
+    /** A product of tiles that are masked as a folded one's are, so that the two share them. The next round writes over what the mask spoils. */
+    private List<Value> masked(Tile tile, Stretch stretch, Node sink) {
+        List<Value> operands = Lists.map(
+                cut.reads(sink),
+                each -> each.axis() < 0
+                        ? tile.of(each)
+                        : stretch.own(
+                                tile.of(each),
+                                each.axis(),
+                                Scalar.of(each.value().dtype(), 0)));
+        return stretch.b().addAll(sink.op(), operands);
     }
 
     private static List<Value> flat(List<List<Value>> lists) {
@@ -166,7 +189,10 @@ public record TileLoop(Cut cut, long length) implements Division {
                 : ", if the sizes turn out large";
         int passes = TileChoice.passes(cut);
         return "makes the " + whole + " in tiles of " + tile.shape() + saving
-                + (passes > 1 ? "; it makes them " + passes + " times, since one reduction needs another's result" : "")
+                + (holds ? "; it keeps each, and so need not make it twice" : "")
+                + (passes > 1 && !(cluster().anchor().op() instanceof Held)
+                        ? "; it makes them " + passes + " times, since one reduction needs another's result"
+                        : "")
                 + (RuledOut.before(cut, cluster().sinks()).isPresent()
                         ? "; it skips those that the mask rules out"
                         : "");

@@ -3,15 +3,19 @@ package dev.xop.passes.stream.fold;
 import dev.xop.ir.build.Builder;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Rewriter;
+import dev.xop.passes.stream.op.AddedProduct;
 import dev.xop.tensor.Scalar;
 import java.util.List;
 import java.util.function.BiFunction;
 
-/** Adds up the contractions of the tiles, in f32 if the result is a narrower float. */
-record DotFold(FoldedAxis folded, Dot op) implements Fold {
+/**
+ * Adds up the contractions of the tiles, in f32 if the result is a narrower float.
+ *
+ * @param byInnerLoop whether the total is so large that a loop within should add to it piece by piece
+ */
+record DotFold(FoldedAxis folded, Dot op, boolean byInnerLoop) implements Fold {
     @Override
     public List<Value> start(Builder b) {
         return List.of(b.splat(folded.node().result().type().with(op.dtype().widened()), 0));
@@ -26,10 +30,9 @@ record DotFold(FoldedAxis folded, Dot op) implements Fold {
                         operands.get(side),
                         folded.axes().get(side),
                         Scalar.of(operands.get(side).dtype(), 0)));
-        return List.of(b.binary(
-                Binary.Kind.ADD,
-                carried.get(0),
-                b.addAll(op.accumulatingIn(op.dtype().widened()), sides).get(0)));
+        AddedProduct added = new AddedProduct(op.accumulatingIn(op.dtype().widened()));
+        List<Value> all = Lists.join(sides, carried);
+        return byInnerLoop ? b.addAll(added, all) : added.define(b, all);
     }
 
     @Override

@@ -110,12 +110,18 @@ public record FoldedAxis(Node node, List<Integer> axes) {
             return Optional.of(new ScatterFold(this, scatter));
         }
         if (op instanceof Dot dot) {
-            return Optional.of(new DotFold(this, dot));
+            return Optional.of(new DotFold(this, dot, false));
         }
         return op instanceof Gather gather ? Optional.of(new GatherFold(this, gather)) : Optional.empty();
     }
 
     public Fold fold(Rewriter b, long length) {
+        Shape total = node.result().shape();
+        if (node.op() instanceof Dot dot
+                && total.isStatic()
+                && total.elements().constant() >= b.tuning().tiling().least()) {
+            return new DotFold(this, dot, true);
+        }
         return plain().orElseGet(() -> {
             BlocksFold exact = BlocksFold.of(this, length, b.tuning());
             return BinsFold.of(b, exact, length).orElse(exact);

@@ -78,7 +78,7 @@ public record Stretch(Rewriter b, Value start, Value due, Dim length) {
                 b.broadcast(fill, tile.shape()));
     }
 
-    Value own(Value tile, int axis, Scalar fill) {
+    public Value own(Value tile, int axis, Scalar fill) {
         return own(tile, axis, b.scalar(fill));
     }
 }

@@ -9,6 +9,7 @@ import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.PerShard;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.op.SparseWrites;
 import dev.xop.passes.target.Tuning;
 import java.util.ArrayDeque;
@@ -37,10 +38,13 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
                 && flows.isLazy(result)
                 && !flows.isPositional(result)
                 && flows.drains(result);
-        Stream<Value> made =
-                node.op() instanceof Dot || node.op() instanceof Gather || node.op() instanceof SparseWrites || expands
-                        ? Stream.of(result)
-                        : Stream.empty();
+        Stream<Value> made = node.op() instanceof Dot
+                        || node.op() instanceof Gather
+                        || node.op() instanceof SparseWrites
+                        || node.op() instanceof Held
+                        || expands
+                ? Stream.of(result)
+                : Stream.empty();
         // A mask may rule out most of a tensor that is too small to repay a loop otherwise.
         return Stream.concat(
                         made.filter(value -> flows.drains(value) && Flows.size(value) >= tiling.least()),

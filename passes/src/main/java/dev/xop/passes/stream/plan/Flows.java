@@ -15,11 +15,14 @@ import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.passes.rewrite.Users;
+import dev.xop.passes.stream.op.AddedProduct;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.tensor.type.CappedSize;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -89,9 +92,30 @@ public final class Flows {
         if (reader.op() instanceof PerShard) {
             return shrinks;
         }
+        if (reader.op() instanceof Held || reader.op() instanceof AddedProduct) {
+            return reader.op() instanceof AddedProduct && !reader.operand(2).equals(value);
+        }
+        if (reader.op() instanceof Dot
+                && size(reader.result()) * (SHRINKING - 1) <= size(value)
+                && isOtherGradient(reader, value)) {
+            return true;
+        }
         // A chain of contractions of one size, such as a whole network, is no intermediate.
         return (shrinks || (!(reader.op() instanceof Dot) && draining.containsAll(reader.results())))
                 && reader.axisMap().isPresent();
+    }
+
+    /** Whether another contraction makes the value much smaller along another axis, as one of the two gradients of a product does. */
+    private boolean isOtherGradient(Node product, Value value) {
+        return users.count(value) == 2
+                && users.of(value).stream()
+                        .anyMatch(other -> other.op() instanceof Dot
+                                && isSmallBeside(other.result(), value)
+                                && !contracted(other, value).equals(contracted(product, value)));
+    }
+
+    private static List<Integer> contracted(Node product, Value side) {
+        return product.axisMap().orElseThrow().folded(product.operands().indexOf(side));
     }
 
     public static double size(Dim dim) {

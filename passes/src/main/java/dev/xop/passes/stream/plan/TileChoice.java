@@ -5,6 +5,7 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Scatter;
+import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.target.Tuning;
 import java.util.Collections;
 import java.util.Comparator;
@@ -17,16 +18,27 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** A cut, and the length of its tiles. */
-public record TileChoice(Cut cut, long length) {
+/**
+ * A cut, and the length of its tiles.
+ *
+ * @param holds whether each tile of the anchor is {@linkplain HeldRows kept} for inner loops to read
+ */
+public record TileChoice(Cut cut, long length, boolean holds) {
     /** Making an element again, or holding it in fresh memory, costs about as much as copying this many. */
     private static final double REMAKING_COST = 4;
 
     /** A mask's triangle is cut into about this many rows of tiles, and half as many columns. */
     private static final long MASKED_TILES = 8;
 
+    /** A tile that shares the cache with a held tensor is this many times smaller. */
+    private static final long BESIDE_HELD = 2;
+
     /** How far below the shortest tile a length may fall where the axis allows no more. */
     private static final long SLACK = 8;
+
+    private TileChoice(Cut cut, long length) {
+        this(cut, length, false);
+    }
 
     /** The best of some cuts of one cluster, unless none repays its loop. */
     public static Optional<TileChoice> best(List<Cut> cuts, Tuning.Tiling tiling) {
@@ -34,9 +46,11 @@ public record TileChoice(Cut cut, long length) {
                 .flatMap(cut -> skipping(cut, cuts, tiling).stream())
                 .findFirst()
                 .or(() -> cuts.stream()
-                        .filter(cut -> Flows.size(cut.cluster().largest()) >= tiling.large())
+                        .filter(cut -> Flows.size(cut.cluster().largest()) >= tiling.large()
+                                || cut.cluster().anchor().op() instanceof Held)
                         .flatMap(cut -> fitting(cut, tiling).stream())
-                        .min(Comparator.comparingDouble(choice -> choice.cost(cuts, tiling))));
+                        .min(Comparator.comparingDouble(choice -> choice.cost(cuts, tiling)))
+                        .map(choice -> HeldRows.insteadOf(choice, cuts, tiling).orElse(choice)));
     }
 
     /** Where a mask rules out tiles of a folded axis: first the mask's other axis, so that it rules out many, and within that loop the folded one. */
@@ -85,7 +99,8 @@ public record TileChoice(Cut cut, long length) {
 
     /** The length at which a tile has as many elements as it should. */
     private static long filling(Cut cut, Tuning.Tiling tiling) {
-        return Math.max(1, (long) (tiling.tileElements() / width(cut)));
+        long share = cut.cluster().anchor().op() instanceof Held ? BESIDE_HELD : 1;
+        return Math.max(1, (long) (tiling.tileElements() / (share * width(cut))));
     }
 
     /** The most elements that a value has for each place along the axis. */

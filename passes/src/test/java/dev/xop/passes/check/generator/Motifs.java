@@ -108,6 +108,7 @@ final class Motifs {
             AnalyticsSteps.ANY,
             StreamingSteps::stream,
             anyOf(StateSteps::readLayer, StateSteps::keepOld),
+            StreamingSteps::softmaxOfProduct,
             sequence(StateSteps::swap, StateSteps::readCache, sometimes(StateSteps::writeInBranch)),
             anyOf(StreamingSteps::oneHotProduct, StreamingSteps::productOfBytes),
             anyOf(SelectionSteps::sortedEnd, SelectionSteps::argBest),

@@ -95,6 +95,18 @@ final class StreamingSteps {
                 d.some(DType.I32, x.shape().with(x.rank() - 1, 1)));
     }
 
+    /** Both gradients of a softmax's scores, which are then kept a few rows at a time; or the softmax itself, which is not streamed. */
+    static Variable softmaxOfProduct(Draft d, Variable x) {
+        Variable rows = d.let("abs(f32(%s)) / 128", d.some(DType.I8, Shape.of(d.pick(12, 13, 16), 4)));
+        Variable classes = d.let("abs(f32(%s)) / 128", d.some(DType.I8, Shape.of(d.pick(32, 37), 4)));
+        Variable weights = d.let("softmax(%s @ %s.T)", rows, classes);
+        if (d.chance(0.3)) {
+            return weights;
+        }
+        d.output(d.let("%s @ %s", weights, classes));
+        return d.let("%s.T @ %s", weights, rows);
+    }
+
     static Variable oneHotProduct(Draft d, Variable x) {
         d.require(x.rank() == 2 && !x.dtype().isBool());
         return d.flag()
