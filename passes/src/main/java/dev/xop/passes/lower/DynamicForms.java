@@ -93,7 +93,11 @@ final class DynamicForms extends Rule<Op> {
                 starts = b.binary(Binary.Kind.MINIMUM, starts, limits);
             }
             Value strides = sizes.vector(b, Lists.map(ranges, range -> Dim.of(range.stride())));
-            return List.of(bounded(b, b.add(new Sized(slice, 3), node.operand(0), starts, limits, strides)));
+            Value part = b.add(new Sized(slice, 3), node.operand(0), starts, limits, strides);
+            // A second slice is no longer a plain view, which a sort or scatter needs.
+            boolean isBounded = ranges.stream()
+                    .allMatch(range -> range.isStatic() || (range.size().isName() && range.covers(range.size())));
+            return List.of(isBounded ? part : bounded(b, part));
         }
         if (op instanceof Gather gather) {
             return gather.window().isStatic()

@@ -13,7 +13,6 @@ import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.emit.DeviceShares;
 import dev.xop.passes.stream.emit.Division;
 import dev.xop.passes.stream.emit.TileLoop;
-import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.plan.Cluster;
 import dev.xop.passes.stream.plan.CopiedOperand;
 import dev.xop.passes.stream.plan.Cut;
@@ -63,8 +62,6 @@ final class Divisions {
         Value held = Cluster.heldBy(anchor, flows, tiling).orElse(null);
         if (held == null) {
             return anchor.op() instanceof Dot
-                            && b.oldUsers().of(anchor.result()).stream()
-                                    .noneMatch(reader -> reader.op() instanceof Held)
                     ? decline(
                             anchor,
                             anchor.result(),

@@ -7,6 +7,7 @@ import dev.xop.ir.graph.Op;
 import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Gather;
+import dev.xop.ir.source.Span;
 import dev.xop.passes.partition.Splits;
 import dev.xop.passes.rewrite.Pass;
 import dev.xop.passes.rewrite.PassContext;
@@ -19,7 +20,11 @@ import dev.xop.passes.stream.op.KeptWhole;
 import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Trait;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -53,32 +58,30 @@ public final class Streaming implements Pass {
             return body;
         }
         Graph current = body;
+        Set<Span> heldOnPurpose = new HashSet<>();
         for (int level = 0; level < MOST_LEVELS; level++) {
             current = PRODUCTS.settle(current, context);
             Splits before = Splits.throughout(current, context.signature());
             Graph opened = RuleSet.NONE.sweep(current, context, (b, old) -> OpenSoftmax.walk(b, old, before));
             Splits splits = Splits.throughout(opened, context.signature());
             List<Division> made = new ArrayList<>();
-            List<Runnable> refusals = new ArrayList<>();
+            Map<Span, String> refusals = new LinkedHashMap<>();
             Graph divided = RULES.sweep(opened, context, (b, old) -> {
                 boolean settled = old.results().stream().anyMatch(result -> result.op() instanceof KeptWhole);
-                List<Division> divisions = settled
-                        ? List.of()
-                        : new Divisions(
-                                        b,
-                                        old,
-                                        splits,
-                                        (span, reason) -> refusals.add(() -> context.declined(span, reason)))
-                                .of(old);
+                List<Division> divisions = settled ? List.of() : new Divisions(b, old, splits, refusals::put).of(old);
                 for (Division division : divisions) {
                     b.fired(division.getClass().getSimpleName());
                     context.applied(division.cluster().anchor().span(), division.describe());
+                    if (division instanceof TileLoop loop && loop.holds()) {
+                        heldOnPurpose.add(loop.cluster().anchor().span());
+                    }
                 }
                 made.addAll(divisions);
                 Schedule.walk(b, old, divisions);
             });
             if (made.isEmpty()) {
-                refusals.forEach(Runnable::run);
+                refusals.keySet().removeAll(heldOnPurpose);
+                refusals.forEach(context::declined);
                 return current;
             }
             current = divided;

@@ -33,7 +33,9 @@ public final class StoreBeforePad extends Workaround<Pad> {
         boolean inFront = op.edges().stream().anyMatch(edge -> edge.low() > 0);
         Value x = node.operand(0);
         if (!x.shape().isStatic()) {
-            return moved && inFront && onlyWidensStaticAxes(op, x) ? List.of(bySelect(op, node, b)) : DECLINED;
+            return (moved || source.op() instanceof Pad) && inFront && onlyWidensStaticAxes(op, x)
+                    ? List.of(bySelect(op, node, b))
+                    : DECLINED;
         }
         return moved || source.op() instanceof Elementwise || source.op() instanceof Reduction
                 ? List.of(b.add(op, b.add(new Barrier(), x), node.operand(1)))

@@ -44,12 +44,30 @@ public final class StoreWidened extends Workaround<Op> {
         if (!takesWhole && !takesPart) {
             return DECLINED;
         }
+        if (op instanceof Scatter scatter
+                && !node.operand(2).shape().isStatic()
+                && node.operand(1).rank() > 1) {
+            return mayBeMovedIn(node.operand(1)) || mayBeMovedIn(node.operand(2))
+                    ? List.of(withDroppedWrites(scatter, node, b))
+                    : DECLINED;
+        }
         List<Value> operands = Lists.map(
                 node.operands(),
                 x -> isLarge(x, b.tuning()) && (takesWhole ? mayBeMovedIn(x) : isWidened(x, REACH, new HashSet<>()))
                         ? Stored.of(b, x)
                         : x);
         return operands.equals(node.operands()) ? DECLINED : b.addAll(op, operands);
+    }
+
+    /** A scatter would copy a slice onto its stack too. So its operands are padded and not cut back, with updates that are out of range. */
+    private static Value withDroppedWrites(Scatter op, Node node, Rewriter b) {
+        Value indices = node.operand(1);
+        Value updates = node.operand(2);
+        return b.add(
+                new Scatter(op.axes(), op.combiner(), false),
+                node.operand(0),
+                b.pad(indices, 0, Stored.MORE, b.splat(indices.type().element(), -1)),
+                b.pad(updates, 0, Stored.MORE, b.splat(updates.type().element(), 0)));
     }
 
     private static boolean isLarge(Value x, Tuning tuning) {
