@@ -4,6 +4,7 @@ import dev.xop.ir.build.Builder;
 import dev.xop.ir.build.Term;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Edge;
 import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.CoreOp;
@@ -89,7 +90,11 @@ final class WriteAsBits extends Rule<CoreOp> {
         Shape between = leading.without(scatter.axes());
         Shape row = x.shape().range(leading.rank(), x.rank());
         Shape allRows = updates.shape().range(0, updates.rank() - row.rank());
-        Value rows = b.reshape(updates, Shape.of(allRows.elements()).concat(row));
+        Value given = b.reshape(updates, Shape.of(allRows.elements()).concat(row));
+        // XLA refuses to gather from no rows, which a dynamic size may turn out to mean.
+        Value rows = allRows.isStatic()
+                ? given
+                : b.pad(given, 0, new Edge(0, 1), b.splat(given.type().element(), 0));
 
         Term source = new Term(b, b.broadcast(sources, leading, scatter.axes()));
         Value rowsOfEach = b.broadcast(b.size(between.elements(), DType.I32), leading);

@@ -52,7 +52,7 @@ final class WriteByScatter {
                 && Writes.isLarge(b, x)
                 && x.dtype() != DType.BF16
                 && (write.op() instanceof Scatter
-                        ? mayHaveOnePlace(write.operand(1))
+                        ? mayHaveOnePlace(write.operand(1)) && isSmall(b, write.operand(2), x)
                         : isSmallWindow(b, x, write.operand(1)))
                 && b.oldUsers().count(x) > 1
                 && mayBeRepeated(x, Lists.map(b.oldUsers().of(x), Node::op));
@@ -68,7 +68,11 @@ final class WriteByScatter {
         return !axes.isEmpty()
                 && !update.shape().isEmpty()
                 && update.shape().select(axes).isStatic()
-                && Flows.size(update) * b.tuning().updating().writtenShare() <= Flows.size(x);
+                && isSmall(b, update, x);
+    }
+
+    private static boolean isSmall(Rewriter b, Value update, Value x) {
+        return Flows.size(update) * b.tuning().updating().writtenShare() <= Flows.size(x);
     }
 
     /** A write that is repeated inside a slice needs a copy only if a loop reads its result too, as with the layers of a stacked cache. */
