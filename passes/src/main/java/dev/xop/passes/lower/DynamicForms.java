@@ -12,11 +12,13 @@ import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.Gather;
+import dev.xop.ir.op.core.If;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Splat;
+import dev.xop.ir.op.core.While;
 import dev.xop.ir.op.intent.SizeOf;
 import dev.xop.passes.rewrite.PassContext;
 import dev.xop.passes.rewrite.Rewriter;
@@ -51,7 +53,7 @@ final class DynamicForms extends Rule<Op> {
             if (old.equals(body)) {
                 forms.copyOutermost(b, old);
             } else {
-                b.copyAll(old);
+                forms.copyAll(b, old);
             }
         });
     }
@@ -72,8 +74,18 @@ final class DynamicForms extends Rule<Op> {
                                         Locale.ROOT,
                                         "takes dynamic sizes of up to %,d, so that IREE can place the tensors of a loop or branch",
                                         tight.most())));
-        b.copyAll(body);
+        copyAll(b, body);
         sizes.assertAgreement(b, body, arguments);
+    }
+
+    /** IREE learns the sizes of a loop's or branch's results only after it has planned the kernels that read them, and may then not run those at all. */
+    private void copyAll(Rewriter b, Graph graph) {
+        for (Node node : graph.nodes()) {
+            b.copy(node);
+            if (bounds.isPresent() && (node.op() instanceof While || node.op() instanceof If)) {
+                node.results().forEach(result -> b.replace(result, bounded(b, b.get(result))));
+            }
+        }
     }
 
     @Override

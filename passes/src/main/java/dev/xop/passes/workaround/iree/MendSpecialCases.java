@@ -44,7 +44,10 @@ public final class MendSpecialCases extends Workaround<Binary> {
                 OR,
                 b.compare(EQ, y, 0),
                 b.binary(OR, b.compare(EQ, x, 1), b.binary(AND, b.compare(EQ, size, 1), b.compare(EQ, y, y))));
-        Value magnitude = b.select(one, b.like(x, 1), b.addFinal(op, size, y));
+        // IREE's formula is undefined for NaN, which shows once an argument is a constant.
+        Value numbers = b.binary(AND, b.compare(EQ, x, x), b.compare(EQ, y, y));
+        Value magnitude =
+                b.select(one, b.like(x, 1), b.select(numbers, b.addFinal(op, size, y), b.like(x, Double.NaN)));
         Value whole = isWhole(b, y);
         Value odd = b.binary(AND, whole, b.unary(Unary.Kind.NOT, isWhole(b, b.binary(MULTIPLY, y, b.like(y, 0.5)))));
         Value signed = b.select(b.binary(AND, odd, hasSign(b, x)), b.unary(NEGATE, magnitude), magnitude);
