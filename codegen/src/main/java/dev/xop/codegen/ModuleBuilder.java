@@ -8,6 +8,7 @@ import dev.xop.ir.graph.Signature;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.core.Foreign;
+import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.ir.source.Definition;
 import dev.xop.ir.source.Span;
@@ -170,7 +171,7 @@ final class ModuleBuilder {
     }
 
     private String type(Value value) {
-        return Syntax.meaning(value) instanceof Truncate
+        return Sized.meaning(value.op()) instanceof Truncate
                 ? Syntax.type(value)
                 : typeTexts.computeIfAbsent(value.type(), Syntax::type);
     }

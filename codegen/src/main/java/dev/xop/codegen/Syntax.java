@@ -1,6 +1,5 @@
 package dev.xop.codegen;
 
-import dev.xop.ir.graph.Op;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Truncate;
@@ -38,15 +37,10 @@ final class Syntax {
     /** The type of a value, in which a truncated axis is dynamic; and bounded too, unless a slice cut it. */
     static String type(Value value) {
         Set<Integer> truncated = new HashSet<>();
-        for (Value inner = value; meaning(inner) instanceof Truncate truncate; inner = inner.operand(0)) {
+        for (Value inner = value; Sized.meaning(inner.op()) instanceof Truncate truncate; inner = inner.operand(0)) {
             truncated.add(truncate.axis());
         }
         return type(value.type(), truncated, value.op() instanceof Truncate);
-    }
-
-    /** The op that produces a value, without any wrapper that carries its sizes. */
-    static Op meaning(Value value) {
-        return value.op() instanceof Sized sized ? sized.op() : value.op();
     }
 
     static String literal(Scalar value) {

@@ -12,7 +12,6 @@ import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.Gather;
-import dev.xop.ir.op.core.If;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Sized;
@@ -78,11 +77,11 @@ final class DynamicForms extends Rule<Op> {
         sizes.assertAgreement(b, body, arguments);
     }
 
-    /** IREE learns the sizes of a loop's or branch's results only after it has planned the kernels that read them, and may then not run those at all. */
+    /** IREE learns the sizes of a loop's results only after it has planned the kernels that read them, and may then not run those at all. */
     private void copyAll(Rewriter b, Graph graph) {
         for (Node node : graph.nodes()) {
             b.copy(node);
-            if (bounds.isPresent() && (node.op() instanceof While || node.op() instanceof If)) {
+            if (bounds.isPresent() && node.op() instanceof While) {
                 node.results().forEach(result -> b.replace(result, bounded(b, b.get(result))));
             }
         }

@@ -8,6 +8,7 @@ import dev.xop.ir.op.core.AxisSize;
 import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.Sized;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.UnsupportedProgramException;
@@ -68,7 +69,7 @@ final class RunTimeSizes {
     /** The assertions hang on the first result, which keeps them alive. */
     void assertAgreement(Rewriter b, Graph body, List<Value> arguments) {
         Optional<Value> anchor = body.results().stream()
-                .filter(result -> !(result.op() instanceof Truncate))
+                .filter(result -> !(Sized.meaning(result.op()) instanceof Truncate))
                 .findFirst();
         for (int i = 0; i < arguments.size(); i++) {
             Value parameter = body.parameters().get(i);
