@@ -14,9 +14,9 @@ import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.stream.fold.Stretch;
 import dev.xop.passes.stream.plan.Cut;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Tuning;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,11 +37,11 @@ record CacheView(int side, Value value, Dot.Axes axes, Set<Value> steps) {
     private static final int MOST_STEPS = 32;
 
     static Optional<CacheView> of(Node product, Tuning.Updating limits) {
-        int side = Flows.size(product.operand(0)) > Flows.size(product.operand(1)) ? 0 : 1;
+        int side = Estimate.size(product.operand(0)) > Estimate.size(product.operand(1)) ? 0 : 1;
         Value value = product.operand(side);
-        double small = Flows.size(value) / limits.writtenShare();
-        if (Flows.size(value) < limits.leastLooped()
-                || Math.max(Flows.size(product.operand(1 - side)), Flows.size(product.result())) > small) {
+        double small = Estimate.size(value) / limits.writtenShare();
+        if (Estimate.size(value) < limits.leastLooped()
+                || Math.max(Estimate.size(product.operand(1 - side)), Estimate.size(product.result())) > small) {
             return Optional.empty();
         }
         Set<Value> steps = new HashSet<>();
@@ -54,8 +54,8 @@ record CacheView(int side, Value value, Dot.Axes axes, Set<Value> steps) {
             } else if (fuses(x) && steps.add(x)) {
                 // A cache may be repeated for many heads, and so be small beside its view.
                 x.node().operands().stream()
-                        .filter(operand ->
-                                Flows.size(operand) * limits.heldShare() * limits.writtenShare() > Flows.size(value))
+                        .filter(operand -> Estimate.size(operand) * limits.heldShare() * limits.writtenShare()
+                                > Estimate.size(value))
                         .forEach(left::add);
             }
         }

@@ -1,10 +1,10 @@
 package dev.xop.passes.state;
 
 import dev.xop.ir.graph.Graph;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Pass;
 import dev.xop.passes.rewrite.PassContext;
 import dev.xop.passes.rewrite.RuleSet;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Trait;
 import java.util.List;
 
@@ -29,7 +29,7 @@ public final class InPlace implements Pass {
         long least = context.target().tuning().updating().least();
         if (!context.target().has(Trait.COPIES_UPDATED)
                 || !context.signature().mesh().isEmpty()
-                || body.allNodes().noneMatch(node -> Writes.isPartial(node) && Flows.size(node.result()) >= least)) {
+                || body.allNodes().noneMatch(node -> Writes.isPartial(node) && Estimate.size(node.result()) >= least)) {
             return body;
         }
         // A branch becomes loops before anything looks for the writes that it hides.

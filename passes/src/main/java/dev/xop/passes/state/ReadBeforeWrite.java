@@ -11,8 +11,8 @@ import dev.xop.ir.op.core.Foreign;
 import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.While;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Shape;
 import java.util.ArrayDeque;
@@ -113,7 +113,8 @@ final class ReadBeforeWrite {
                     return Set.of();
                 }
                 for (Value result : reader.results()) {
-                    boolean isSmall = Flows.size(result) * b.tuning().updating().heldShare() <= Flows.size(x);
+                    boolean isSmall =
+                            Estimate.size(result) * b.tuning().updating().heldShare() <= Estimate.size(x);
                     (isSmall && result.shape().isStatic() ? small : large).add(result);
                 }
             }

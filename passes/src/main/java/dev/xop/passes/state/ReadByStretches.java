@@ -4,9 +4,9 @@ import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Reshape;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Tuning;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
@@ -32,7 +32,7 @@ final class ReadByStretches extends Rule<Dot> {
 
     private static Optional<StretchedProduct> plan(Node node, CacheView view, Tuning.Updating limits) {
         Value x = view.value();
-        long stretches = (long) Math.min((double) limits.heldShare(), Flows.size(x) / limits.leastLooped());
+        long stretches = (long) Math.min((double) limits.heldShare(), Estimate.size(x) / limits.leastLooped());
         return x.shape().axes().stream()
                 .filter(axis -> x.dim(axis).isConstant() && view.isSeparable(axis))
                 .max(Comparator.comparingLong(x::size))

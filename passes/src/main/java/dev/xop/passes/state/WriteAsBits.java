@@ -9,9 +9,9 @@ import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.CoreOp;
 import dev.xop.ir.op.core.Scatter;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
@@ -42,7 +42,7 @@ final class WriteAsBits extends Rule<CoreOp> {
         Value x = write.result();
         return scatter.combiner().isEmpty()
                 && !write.operand(2).shape().isEmpty()
-                && Flows.size(x.shape().without(scatter.axes()))
+                && Estimate.size(x.shape().without(scatter.axes()))
                         >= b.tuning().updating().heldShare();
     }
 

@@ -14,8 +14,8 @@ import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.ir.op.core.While;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.workaround.common.Clamping;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
@@ -72,7 +72,7 @@ final class WriteByScatter {
     }
 
     private static boolean isSmall(Rewriter b, Value update, Value x) {
-        return Flows.size(update) * b.tuning().updating().writtenShare() <= Flows.size(x);
+        return Estimate.size(update) * b.tuning().updating().writtenShare() <= Estimate.size(x);
     }
 
     /** A write that is repeated inside a slice needs a copy only if a loop reads its result too, as with the layers of a stacked cache. */

@@ -5,8 +5,8 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.DynamicUpdateSlice;
 import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.While;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.passes.stream.plan.Flows;
 import java.util.List;
 
 /** The nodes whose result can take over the buffer of an operand. */
@@ -37,6 +37,6 @@ final class Writes {
     }
 
     static boolean isLarge(Rewriter b, Value x) {
-        return Flows.size(x) >= b.tuning().updating().least();
+        return Estimate.size(x) >= b.tuning().updating().least();
     }
 }

@@ -9,6 +9,7 @@ import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.source.Span;
 import dev.xop.passes.partition.Splits;
 import dev.xop.passes.rewrite.Bytes;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.emit.DeviceShares;
 import dev.xop.passes.stream.emit.Division;
@@ -74,7 +75,7 @@ final class Divisions {
         }
         seen.addAll(cluster.nodes());
         if (b.isDistributed()
-                && Flows.size(splits.of(anchor.result())
+                && Estimate.size(splits.of(anchor.result())
                                 .local(anchor.result().type())
                                 .shape())
                         >= tiling.large()) {
@@ -101,7 +102,7 @@ final class Divisions {
         List<Cut> local = possible.stream().filter(this::staysOnEachDevice).toList();
         List<Cut> worthCopying = local.stream()
                 .filter(cut -> CopiedOperand.rowsBeside(cut)
-                        .filter(rows -> Flows.size(rows) < tiling.fewestRows())
+                        .filter(rows -> Estimate.size(rows) < tiling.fewestRows())
                         .isEmpty())
                 .toList();
         Optional<Division> loop = TileChoice.best(worthCopying, tiling)
@@ -127,7 +128,7 @@ final class Divisions {
 
     private Optional<Division> decline(Node anchor, Value held, String reason) {
         if (held.shape().isStatic()
-                && Flows.size(splits.of(held).local(held.type()).shape()) >= tiling.large()) {
+                && Estimate.size(splits.of(held).local(held.type()).shape()) >= tiling.large()) {
             declined.accept(
                     anchor.span(),
                     "holds the " + held.type() + " (" + Bytes.text(Bytes.of(held.type())) + "), since " + reason);

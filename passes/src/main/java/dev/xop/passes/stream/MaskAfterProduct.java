@@ -11,11 +11,11 @@ import dev.xop.ir.op.core.Broadcast;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Select;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
 import dev.xop.passes.stream.op.SoftmaxProduct;
-import dev.xop.passes.stream.plan.Flows;
 import java.util.List;
 
 /**
@@ -31,7 +31,7 @@ final class MaskAfterProduct extends Rule<Dot> {
         for (int side = 0; side < 2; side++) {
             Value weights = node.operand(side);
             List<Integer> axes = new SoftmaxProduct(dot, side).axes();
-            if (Flows.size(weights) >= b.tuning().tiling().least()
+            if (Estimate.size(weights) >= b.tuning().tiling().least()
                     && dot.dtype() == weights.dtype()
                     && isMaskedSoftmax(weights, axes)) {
                 Value product = b.addAll(dot, Lists.with(node.operands(), side, weights.operand(1)))

@@ -17,6 +17,7 @@ import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.op.intent.Reduction;
 import dev.xop.passes.partition.Splits;
 import dev.xop.passes.raise.ShiftedPowers;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.op.ExpSum;
@@ -48,7 +49,7 @@ final class OpenSoftmax {
             b.at(node.span());
             boolean readsLarge = node.operands().stream()
                     .anyMatch(operand ->
-                            Flows.size(operand) >= b.tuning().tiling().least());
+                            Estimate.size(operand) >= b.tuning().tiling().least());
             Optional<Value> opened =
                     readsLarge && !contractsAcrossDevices(node, splits) ? opened(node, b) : Optional.empty();
             opened.ifPresentOrElse(
@@ -116,7 +117,7 @@ final class OpenSoftmax {
         Tuning.Tiling tiling = b.tuning().tiling();
         if (!(target.op() instanceof Splat)
                 || !target.shape().isStatic()
-                || Flows.size(node.operand(2)) * tiling.fewestRows() > tiling.least()) {
+                || Estimate.size(node.operand(2)) * tiling.fewestRows() > tiling.least()) {
             return Optional.empty();
         }
         List<Value> positions =

@@ -5,9 +5,9 @@ import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Reshape;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.tensor.type.Shape;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ final class ReshapeBeforeProduct extends Rule<Reshape> {
                 || product.operand(0).rank() != 2
                 || b.isDistributed()
                 || dot.left().free(product.operand(0).shape()).size() != 1
-                || Flows.size(product) < b.tuning().tiling().large()) {
+                || Estimate.size(product) < b.tuning().tiling().large()) {
             return DECLINED;
         }
         int middle = IntStream.range(1, op.shape().rank())

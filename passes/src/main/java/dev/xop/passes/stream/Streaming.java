@@ -9,6 +9,7 @@ import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.source.Span;
 import dev.xop.passes.partition.Splits;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Pass;
 import dev.xop.passes.rewrite.PassContext;
 import dev.xop.passes.rewrite.RuleSet;
@@ -17,7 +18,6 @@ import dev.xop.passes.stream.emit.DeviceShares;
 import dev.xop.passes.stream.emit.Division;
 import dev.xop.passes.stream.emit.TileLoop;
 import dev.xop.passes.stream.op.KeptWhole;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -94,6 +94,6 @@ public final class Streaming implements Pass {
         Op op = node.op();
         return (op instanceof Dot || op instanceof Gather || op instanceof Broadcast)
                 && Stream.concat(node.operands().stream(), Stream.of(node.result()))
-                        .anyMatch(value -> Flows.size(value) >= elements);
+                        .anyMatch(value -> Estimate.size(value) >= elements);
     }
 }

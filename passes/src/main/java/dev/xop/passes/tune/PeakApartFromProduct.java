@@ -6,9 +6,9 @@ import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.intent.Reduction;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.target.Trait;
 import dev.xop.passes.target.Tuning;
 import dev.xop.passes.workaround.algebra.Opaque;
@@ -35,9 +35,9 @@ final class PeakApartFromProduct extends Rule<Reduction> {
                 && source.op() instanceof Dot dot
                 && dot.left().batch().isEmpty()
                 && b.target().has(Trait.VECTOR_LIBRARY)
-                && Flows.size(node.result()) > tiling.turnedRows()
+                && Estimate.size(node.result()) > tiling.turnedRows()
                 && source.operand(1).shape().isStatic()
-                && Flows.size(source.operand(1)) > tiling.heldElements();
+                && Estimate.size(source.operand(1)) > tiling.heldElements();
         return suits ? List.of(Opaque.selected(b, b.addFinal(op, scores))) : DECLINED;
     }
 }

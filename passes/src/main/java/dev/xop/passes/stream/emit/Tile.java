@@ -6,12 +6,12 @@ import dev.xop.ir.graph.Op;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Dot;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.fold.FoldedAxis;
 import dev.xop.passes.stream.fold.Stretch;
 import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.plan.Cut;
-import dev.xop.passes.stream.plan.Flows;
 import dev.xop.passes.stream.plan.TileChoice;
 import dev.xop.passes.workaround.algebra.Opaque;
 import java.util.HashMap;
@@ -79,8 +79,8 @@ final class Tile {
 
     /** A consumer repacks the right side of a product and reads the left in place, so the few rows belong on the right, if all readers can adapt. */
     private boolean isBetterTurned(Dot dot, List<Value> operands) {
-        double left = Flows.size(operands.get(0).shape().without(dot.left().bound()));
-        double right = Flows.size(operands.get(1).shape().without(dot.right().bound()));
+        double left = Estimate.size(operands.get(0).shape().without(dot.left().bound()));
+        double right = Estimate.size(operands.get(1).shape().without(dot.right().bound()));
         return dot.left().batch().isEmpty()
                 && left <= b.tuning().tiling().turnedRows()
                 && 2 * left <= right

@@ -9,6 +9,7 @@ import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.PerShard;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.stream.op.SparseWrites;
 import dev.xop.passes.target.Tuning;
@@ -47,8 +48,8 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
                 : Stream.empty();
         // A mask may rule out most of a tensor that is too small to repay a loop otherwise.
         return Stream.concat(
-                        made.filter(value -> flows.drains(value) && Flows.size(value) >= tiling.least()),
-                        widened(node).filter(value -> Flows.size(value) >= tiling.large() && !flows.isLazy(value)))
+                        made.filter(value -> flows.drains(value) && Estimate.size(value) >= tiling.least()),
+                        widened(node).filter(value -> Estimate.size(value) >= tiling.large() && !flows.isLazy(value)))
                 .findFirst();
     }
 
@@ -66,7 +67,7 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
 
     /** How many rows of a contraction's other side meet each row of one side. */
     public static double rowsBeside(Node node, int side) {
-        return Flows.size(node.operand(1 - side)
+        return Estimate.size(node.operand(1 - side)
                 .shape()
                 .without(((Dot) node.op()).sides().get(1 - side).bound()));
     }
@@ -80,7 +81,7 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
     /** All that hangs together with the anchor, unless that is too much. */
     public static Optional<Cluster> around(Node anchor, Value held, Flows flows, Tuning.Tiling tiling) {
         Cluster cluster = new Cluster(anchor, new LinkedHashSet<>(), new LinkedHashSet<>(), flows);
-        double least = Math.min(Flows.size(held) / Flows.SHRINKING + 1, (double) tiling.large());
+        double least = Math.min(Estimate.size(held) / Flows.SHRINKING + 1, (double) tiling.large());
         Deque<Node> pending = new ArrayDeque<>(List.of(anchor));
         while (!pending.isEmpty() && cluster.nodes.size() <= MOST_NODES) {
             Node node = pending.pop();
@@ -91,7 +92,8 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
                                 node.operands().stream()
                                         .filter(operand ->
                                                 node.op() instanceof Elementwise && cluster.isMadeAlike(operand)))
-                        .filter(value -> Flows.size(value) >= least && flows.drains(value) && cluster.values.add(value))
+                        .filter(value ->
+                                Estimate.size(value) >= least && flows.drains(value) && cluster.values.add(value))
                         .forEachOrdered(value -> {
                             pending.add(value.node());
                             pending.addAll(flows.users().of(value));
@@ -121,7 +123,7 @@ public record Cluster(Node anchor, Set<Value> values, Set<Node> nodes, Flows flo
     /** The largest value that is no longer held. */
     public Value largest() {
         return Stream.concat(values.stream(), widened(anchor))
-                .max(Comparator.comparingDouble(Flows::size))
+                .max(Comparator.comparingDouble(Estimate::size))
                 .orElseThrow();
     }
 }

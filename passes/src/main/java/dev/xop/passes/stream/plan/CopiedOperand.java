@@ -2,6 +2,7 @@ package dev.xop.passes.stream.plan;
 
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.op.core.Dot;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.tensor.type.Shape;
 import java.util.Comparator;
 import java.util.Optional;
@@ -21,10 +22,10 @@ public final class CopiedOperand {
         return Stream.of(0, 1)
                 .filter(side -> cut.reads(anchor).get(side).axis() >= 0
                         && !cut.isMade(cut.reads(anchor).get(side))
-                        && Flows.size(anchor.operand(side)) > Flows.size(anchor.result()))
+                        && Estimate.size(anchor.operand(side)) > Estimate.size(anchor.result()))
                 .map(side -> anchor.operand(1 - side)
                         .shape()
                         .without(dot.sides().get(1 - side).bound()))
-                .min(Comparator.comparingDouble(Flows::size));
+                .min(Comparator.comparingDouble(Estimate::size));
     }
 }

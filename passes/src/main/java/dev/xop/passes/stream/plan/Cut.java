@@ -16,6 +16,7 @@ import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Transpose;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.stream.fold.FoldedAxis;
 import dev.xop.passes.target.Tuning;
 import dev.xop.tensor.type.Dim;
@@ -179,7 +180,7 @@ public final class Cut {
                 || op instanceof DynamicSlice
                 || op instanceof Gather;
         boolean unshared = flows.users().count(value) == 1 || op instanceof Convert;
-        boolean isLarge = Flows.size(value) > tuning.tiling().tileElements();
+        boolean isLarge = Estimate.size(value) > tuning.tiling().tileElements();
         return (flows.isLazy(value) && (isLarge || op instanceof Broadcast))
                 || (isLarge && each.axis() >= 0 && cheap && unshared && !flows.breaksChain(value));
     }

@@ -14,12 +14,10 @@ import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.op.core.Reshape;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.rewrite.Users;
 import dev.xop.passes.stream.op.AddedProduct;
 import dev.xop.passes.stream.op.Held;
-import dev.xop.tensor.type.CappedSize;
-import dev.xop.tensor.type.Dim;
-import dev.xop.tensor.type.Shape;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -28,9 +26,6 @@ import java.util.Set;
 
 /** Facts about the values of one graph that say which need never be held. */
 public final class Flows {
-    /** A dynamic size is taken to be large. The module asks again once it is known. */
-    private static final long DYNAMIC_SIZE = 1 << 14;
-
     /** A tile is made by recursion, so a longer chain of steps before the cluster is broken off. */
     private static final int LONGEST_CHAIN = 64;
 
@@ -96,7 +91,7 @@ public final class Flows {
             return reader.op() instanceof AddedProduct && !reader.operand(2).equals(value);
         }
         if (reader.op() instanceof Dot
-                && size(reader.result()) * (SHRINKING - 1) <= size(value)
+                && Estimate.size(reader.result()) * (SHRINKING - 1) <= Estimate.size(value)
                 && isOtherGradient(reader, value)) {
             return true;
         }
@@ -118,32 +113,8 @@ public final class Flows {
         return product.axisMap().orElseThrow().folded(product.operands().indexOf(side));
     }
 
-    public static double size(Dim dim) {
-        return dim.terms().stream()
-                .mapToDouble(term -> term.names().stream()
-                        .mapToDouble(Flows::size)
-                        .reduce((double) term.coefficient(), (x, y) -> x * y))
-                .sum();
-    }
-
-    private static double size(String name) {
-        return (double) CappedSize.parse(name).map(CappedSize::cap).orElse(DYNAMIC_SIZE);
-    }
-
-    public static double size(Shape shape) {
-        double elements = 1;
-        for (Dim dim : shape.dims()) {
-            elements *= dim.isConstant() ? (double) dim.constant() : size(dim);
-        }
-        return elements;
-    }
-
-    public static double size(Value value) {
-        return size(value.shape());
-    }
-
     public static boolean isSmallBeside(Value small, Value large) {
-        return size(small) * SHRINKING <= size(large);
+        return Estimate.size(small) * SHRINKING <= Estimate.size(large);
     }
 
     Users users() {

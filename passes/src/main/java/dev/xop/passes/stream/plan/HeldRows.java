@@ -3,6 +3,7 @@ package dev.xop.passes.stream.plan;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.ir.op.core.Gather;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.stream.op.SparseWrites;
 import dev.xop.passes.target.Tuning;
 import dev.xop.tensor.type.DType;
@@ -27,7 +28,7 @@ final class HeldRows {
                 && anchor.result().shape().isStatic()
                 && anchor.operand(0).dtype() == DType.F32
                 && Cluster.widened(anchor).findAny().isEmpty()
-                && Flows.size(anchor.operand(0)) / anchor.result().size(0) >= tiling.heldDepth()
+                && Estimate.size(anchor.operand(0)) / anchor.result().size(0) >= tiling.heldDepth()
                 && twice.cut().cluster().nodes().stream()
                         .noneMatch(node -> node.op() instanceof SparseWrites || node.op() instanceof Gather)
                 && TileChoice.passes(twice.cut()) > 1;

@@ -5,6 +5,7 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Gather;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Scatter;
+import dev.xop.passes.rewrite.Estimate;
 import dev.xop.passes.stream.op.Held;
 import dev.xop.passes.target.Tuning;
 import java.util.Collections;
@@ -46,7 +47,7 @@ public record TileChoice(Cut cut, long length, boolean holds) {
                 .flatMap(cut -> skipping(cut, cuts, tiling).stream())
                 .findFirst()
                 .or(() -> cuts.stream()
-                        .filter(cut -> Flows.size(cut.cluster().largest()) >= tiling.large()
+                        .filter(cut -> Estimate.size(cut.cluster().largest()) >= tiling.large()
                                 || cut.cluster().anchor().op() instanceof Held)
                         .flatMap(cut -> fitting(cut, tiling).stream())
                         .min(Comparator.comparingDouble(choice -> choice.cost(cuts, tiling)))
@@ -64,7 +65,7 @@ public record TileChoice(Cut cut, long length, boolean holds) {
         // to nothing.
         boolean hasRows = folded.sources(folded.cluster().sinks()).stream()
                 .anyMatch(each -> each.value().op() instanceof Iota iota && iota.axis() != each.axis());
-        if (!hasRows && Flows.size(folded.cluster().largest()) < tiling.large()) {
+        if (!hasRows && Estimate.size(folded.cluster().largest()) < tiling.large()) {
             return Optional.empty();
         }
         Value mask = ruledOut.get().mask().value();
@@ -72,18 +73,18 @@ public record TileChoice(Cut cut, long length, boolean holds) {
         long rows = Math.max(
                 shortest, Math.min(2 * tiling.shortestTile(), folded.total().constant() / MASKED_TILES));
         Optional<Cut> across = cuts.stream()
-                .filter(cut -> cut.folds().isEmpty() && Flows.size(cut.total()) >= 2.0 * rows)
+                .filter(cut -> cut.folds().isEmpty() && Estimate.size(cut.total()) >= 2.0 * rows)
                 .filter(cut -> cut.sources(cut.cluster().sinks()).stream()
                         .anyMatch(each -> each.value().equals(mask) && each.axis() >= 0))
                 .findFirst();
         return across.isEmpty()
                 ? Optional.of(evened(folded, Math.min(longest, Math.max(shortest, filling(folded, tiling)))))
-                : across.filter(cut -> Flows.size(cut.cluster().largest()) >= tiling.large())
+                : across.filter(cut -> Estimate.size(cut.cluster().largest()) >= tiling.large())
                         .map(cut -> evened(cut, rows));
     }
 
     private static Optional<TileChoice> fitting(Cut cut, Tuning.Tiling tiling) {
-        double total = Flows.size(cut.total());
+        double total = Estimate.size(cut.total());
         double reread = reread(cut);
         boolean rereadsMuch = 2 * reread > tiling.tileElements();
         long length = Math.max(
@@ -107,10 +108,10 @@ public record TileChoice(Cut cut, long length, boolean holds) {
     private static double width(Cut cut) {
         return cut.sources(cut.cluster().sinks()).stream()
                         .filter(each -> each.axis() >= 0)
-                        .mapToDouble(each -> Flows.size(each.value()))
+                        .mapToDouble(each -> Estimate.size(each.value()))
                         .max()
                         .orElse(1)
-                / Flows.size(cut.total());
+                / Estimate.size(cut.total());
     }
 
     /** The elements that each round reads whatever its length: all that lacks the axis, and what is carried, but for what is only indexed. */
@@ -121,13 +122,13 @@ public record TileChoice(Cut cut, long length, boolean holds) {
                 .collect(Collectors.toSet());
         double sides = cut.sources(cut.cluster().sinks()).stream()
                 .filter(each -> each.axis() < 0 && !cut.isMade(each) && !tables.contains(each.value()))
-                .mapToDouble(each -> Flows.size(each.value()))
+                .mapToDouble(each -> Estimate.size(each.value()))
                 .sum();
         return sides
                 + 2
                         * cut.folds().stream()
                                 .filter(fold -> !(fold.node().op() instanceof Scatter))
-                                .mapToDouble(fold -> Flows.size(fold.node().result()))
+                                .mapToDouble(fold -> Estimate.size(fold.node().result()))
                                 .sum();
     }
 
@@ -149,7 +150,7 @@ public record TileChoice(Cut cut, long length, boolean holds) {
     }
 
     private double cost(List<Cut> cuts, Tuning.Tiling tiling) {
-        double elements = Flows.size(cut.cluster().largest());
+        double elements = Estimate.size(cut.cluster().largest());
         // A tile that is still large is cut again along another axis, or else held.
         double inner = length * width(cut) < tiling.large()
                 ? 0
@@ -162,7 +163,7 @@ public record TileChoice(Cut cut, long length, boolean holds) {
     }
 
     public double tiles() {
-        return Math.ceil(Flows.size(cut.total()) / length);
+        return Math.ceil(Estimate.size(cut.total()) / length);
     }
 
     /** How often each tile is made: once more for each sink that needs another's finished result. */
