@@ -11,10 +11,12 @@ import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Reshape;
+import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.passes.rewrite.Estimate;
+import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.stream.fold.Stretch;
 import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.target.Tuning;
@@ -50,7 +52,8 @@ record CacheView(int side, Value value, Dot.Axes axes, Set<Value> steps) {
         while (!left.isEmpty() && steps.size() <= MOST_STEPS) {
             Value x = left.pop();
             if (Writes.isWritten(x)) {
-                readsCache = true;
+                // A scatter into zeros, such as a gradient makes, is no cache.
+                readsCache |= !(x.op() instanceof Scatter && Match.isUniform(x.operand(0)));
             } else if (fuses(x) && steps.add(x)) {
                 // A cache may be repeated for many heads, and so be small beside its view.
                 x.node().operands().stream()
