@@ -68,6 +68,7 @@ def operations(module: Any, name: str) -> list[Any]:
 
 
 def main_function(module: Any) -> Any:
+    """It lives in the module's memory, so the caller must keep the module while it uses this."""
     return next(f for f in module.body if isinstance(f, func.FuncOp) and f.name.value == "main")
 
 

@@ -100,8 +100,9 @@ def hard_input(random, shape, dtype, share):
 
 
 def differences(name, rounds, before, after):
-    inputs = modules.main_function(modules.parse(before)).type.inputs
-    written, raised = (xla.Executable(modules.parse(text)) for text in (before, after))
+    parsed = [modules.parse(text) for text in (before, after)]
+    inputs = modules.main_function(parsed[0]).type.inputs
+    written, raised = map(xla.Executable, parsed)
     random = np.random.default_rng(0)
     for share in 0, 2e-4, 0.02, 0.9:
         arrays = [
