@@ -95,8 +95,11 @@ public record Tuning(
      * @param tableRows the fewest rows of that table
      * @param depth the shortest rows of both, since the result must then be transposed
      * @param narrowSide the most columns of a side that is worth transposing, so that the vector library takes its product
+     * @param wideSide the fewest columns of the other side, where the narrow one has no more than {@code fewRows}
+     * @param longestSum the most terms for which the library is then the faster
      */
-    public record Multiplying(long fewRows, long tableRows, long depth, long narrowSide) {}
+    public record Multiplying(
+            long fewRows, long tableRows, long depth, long narrowSide, long wideSide, long longestSum) {}
 
     /**
      * @param tileElements about how many elements a tile has: enough for all threads, and few enough for the cache
@@ -168,7 +171,7 @@ public record Tuning(
                 new Selecting(launchCost, 4, 1024, 8, mostKernels, 0.85, 16, 256, 1 << 16, 1024, 128, 1024),
                 new Reducing(12, 64, 32, 8, 16, 4096, 1 << 20, 1 << 15, 9, 8192),
                 new Summing(256, 2048, 1 << 15, 8, 64, 1 << 15, 32),
-                new Multiplying(16, 256, 512, 128),
+                new Multiplying(16, 256, 512, 128, 64, 4096),
                 new Tiling(1 << 20, 4, 16, 128, 512, 128, 128, 7 << 20, 64),
                 new Updating(256, 1 << 14, 16, 4),
                 new Factoring(32, 8, 20, 64, 256),

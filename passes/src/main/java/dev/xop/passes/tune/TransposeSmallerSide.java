@@ -16,6 +16,9 @@ import java.util.List;
  * {@code a.T @ b -> copy(a.T) @ b}, or {@code (copy(b.T) @ a).T} if {@code b} is smaller. The vector library takes a product only if its left side is summed along its rows, and XLA's other library runs a narrow one at about half the speed. The gradient of a weight has this form.
  */
 final class TransposeSmallerSide extends Rule<Dot> {
+    /** How many times wider than a very few columns the other side must be. */
+    private static final int WIDER = 8;
+
     TransposeSmallerSide() {
         super(Dot.class);
     }
@@ -36,14 +39,8 @@ final class TransposeSmallerSide extends Rule<Dot> {
         boolean swaps = node.operand(1).size(batch + 1) < node.operand(0).size(batch + 1);
         Value smaller = node.operand(swaps ? 1 : 0);
         Value larger = node.operand(swaps ? 0 : 1);
-        Tuning.Multiplying limits = b.tuning().multiplying();
-        long narrow = smaller.size(batch + 1);
-        long terms = larger.size(batch);
-        // The copies repay only beside a side that is much wider.
-        if (narrow <= limits.fewRows()
-                || narrow > limits.narrowSide()
-                || terms < limits.depth()
-                || larger.size(batch + 1) < 2 * terms) {
+        if (!repays(
+                b.tuning().multiplying(), swaps, smaller.size(batch + 1), larger.size(batch + 1), larger.size(batch))) {
             return DECLINED;
         }
 
@@ -52,5 +49,18 @@ final class TransposeSmallerSide extends Rule<Dot> {
         Value product = b.addFinal(
                 new Dot(new Dot.Axes(leading, List.of(batch + 1)), columns, op.dtype(), op.highest()), rows, larger);
         return List.of(swaps ? b.moveAxis(b.add(new Barrier(), product), batch, batch + 1) : product);
+    }
+
+    /** The copies repay only beside a side that is much wider. A very few columns are slow only on the right. */
+    private static boolean repays(
+            Tuning.Multiplying limits, boolean narrowOnRight, long narrow, long wide, long terms) {
+        if (narrow <= limits.fewRows()) {
+            return narrowOnRight
+                    && narrow > 1
+                    && terms > 1
+                    && terms <= limits.longestSum()
+                    && wide >= Math.max(limits.wideSide(), WIDER * narrow);
+        }
+        return narrow <= limits.narrowSide() && terms >= limits.depth() && wide >= 2 * terms;
     }
 }
