@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The dynamic sizes of one module as values: it reads the named ones from the arguments, and asserts that these agree. */
@@ -48,18 +49,22 @@ final class RunTimeSizes {
                 }
             }
         }
-        Optional<Value> checked = bounds.filter(SizeBounds::isTight)
-                .flatMap(tight -> given.values().stream()
-                        .reduce((x, y) -> b.binary(Binary.Kind.MAXIMUM, x, y))
-                        .map(largest -> tight.zeroOrFailure(
-                                b, largest, Dim.named(given.keySet().iterator().next()))));
-        given.forEach((name, size) -> named.put(
-                name,
-                bounded(
-                                b,
-                                checked.map(zero -> b.binary(Binary.Kind.ADD, size, zero))
-                                        .orElse(size))
-                        .named(name)));
+        UnaryOperator<Value> checked = checking(b, given);
+        given.forEach(
+                (name, size) -> named.put(name, bounded(b, checked.apply(size)).named(name)));
+    }
+
+    /** Under a tight bound, makes a size wait for the check that none of the given ones exceeds it. */
+    private UnaryOperator<Value> checking(Rewriter b, Map<String, Value> given) {
+        if (given.isEmpty() || bounds.isEmpty() || !bounds.get().isTight()) {
+            return size -> size;
+        }
+        Value largest = given.values().stream()
+                .reduce((x, y) -> b.binary(Binary.Kind.MAXIMUM, x, y))
+                .orElseThrow();
+        Value zero = bounds.get()
+                .zeroOrFailure(b, largest, Dim.named(given.keySet().iterator().next()));
+        return size -> b.binary(Binary.Kind.ADD, size, zero);
     }
 
     private Value bounded(Rewriter b, Value size) {

@@ -11,12 +11,10 @@ import dev.xop.ir.op.core.DynamicSlice;
 import dev.xop.ir.op.core.Elementwise;
 import dev.xop.ir.op.core.Iota;
 import dev.xop.ir.op.core.Reshape;
-import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.passes.rewrite.Estimate;
-import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.stream.fold.Stretch;
 import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.target.Tuning;
@@ -52,8 +50,10 @@ record CacheView(int side, Value value, Dot.Axes axes, Set<Value> steps) {
         while (!left.isEmpty() && steps.size() <= MOST_STEPS) {
             Value x = left.pop();
             if (Writes.isWritten(x)) {
-                // A scatter into zeros, such as a gradient makes, is no cache.
-                readsCache |= !(x.op() instanceof Scatter && Match.isUniform(x.operand(0)));
+                readsCache = true;
+            } else if (!fuses(x) && Estimate.size(x) >= Estimate.size(value)) {
+                // Another whole tensor takes part, as the scores do in the gradient of a cross-entropy.
+                return Optional.empty();
             } else if (fuses(x) && steps.add(x)) {
                 // A cache may be repeated for many heads, and so be small beside its view.
                 x.node().operands().stream()

@@ -21,7 +21,6 @@ import dev.xop.passes.stream.plan.Cut;
 import dev.xop.passes.stream.plan.RuledOut;
 import dev.xop.passes.stream.plan.TileChoice;
 import dev.xop.passes.target.Tuning;
-import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
@@ -88,7 +87,7 @@ public record TileLoop(Cut cut, long length, boolean holds) implements Division 
                 .reduce(new Term(b, b.size(Dim.ONE, DType.F32)), Term::times);
     }
 
-    /** The sinks as they were.  */
+    /** The sinks as they were. */
     private List<Value> whole(Rewriter outer, Rewriter b, List<Node> sinks) {
         Set<Node> anew = cut.sources(sinks).stream()
                 .filter(cut::isMade)
@@ -160,12 +159,7 @@ public record TileLoop(Cut cut, long length, boolean holds) implements Division 
     private List<Value> masked(Tile tile, Stretch stretch, Node sink) {
         List<Value> operands = Lists.map(
                 cut.reads(sink),
-                each -> each.axis() < 0
-                        ? tile.of(each)
-                        : stretch.own(
-                                tile.of(each),
-                                each.axis(),
-                                Scalar.of(each.value().dtype(), 0)));
+                each -> each.axis() < 0 ? tile.of(each) : stretch.ownOrZero(tile.of(each), each.axis()));
         return stretch.b().addAll(sink.op(), operands);
     }
 

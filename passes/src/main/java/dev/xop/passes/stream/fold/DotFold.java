@@ -6,7 +6,6 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.stream.op.AddedProduct;
-import dev.xop.tensor.Scalar;
 import java.util.List;
 import java.util.function.BiFunction;
 
@@ -25,11 +24,7 @@ record DotFold(FoldedAxis folded, Dot op, boolean byInnerLoop) implements Fold {
     public List<Value> add(Stretch stretch, List<Value> operands, List<Value> carried) {
         Rewriter b = stretch.b();
         List<Value> sides = Lists.generate(
-                2,
-                side -> stretch.own(
-                        operands.get(side),
-                        folded.axes().get(side),
-                        Scalar.of(operands.get(side).dtype(), 0)));
+                2, side -> stretch.ownOrZero(operands.get(side), folded.axes().get(side)));
         AddedProduct added = new AddedProduct(op.accumulatingIn(op.dtype().widened()));
         List<Value> all = Lists.join(sides, carried);
         return byInnerLoop ? b.addAll(added, all) : added.define(b, all);

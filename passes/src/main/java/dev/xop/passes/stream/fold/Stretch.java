@@ -81,4 +81,9 @@ public record Stretch(Rewriter b, Value start, Value due, Dim length) {
     public Value own(Value tile, int axis, Scalar fill) {
         return own(tile, axis, b.scalar(fill));
     }
+
+    /** A tile that adds nothing to a sum where it belongs to another round. */
+    public Value ownOrZero(Value tile, int axis) {
+        return own(tile, axis, Scalar.of(tile.dtype(), 0));
+    }
 }

@@ -5,7 +5,6 @@ import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Dot;
 import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.tensor.Scalar;
 import java.util.List;
 
 /** Adds each tile of an {@link AddedProduct} to its place in the total, which has the tiles' axis at {@code axis}. */
@@ -18,7 +17,7 @@ public record TotalFold(Dot op, Value total, int axis) implements Fold {
     @Override
     public List<Value> add(Stretch stretch, List<Value> operands, List<Value> carried) {
         Rewriter b = stretch.b();
-        Value product = stretch.own(b.add(op, operands.get(0), operands.get(1)), axis, Scalar.of(op.dtype(), 0));
+        Value product = stretch.ownOrZero(b.add(op, operands.get(0), operands.get(1)), axis);
         Value sum = b.binary(Binary.Kind.ADD, stretch.of(carried.get(0), axis), product);
         return List.of(b.withStretch(carried.get(0), axis, stretch.start(), sum));
     }

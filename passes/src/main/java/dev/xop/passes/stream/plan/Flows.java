@@ -87,8 +87,11 @@ public final class Flows {
         if (reader.op() instanceof PerShard) {
             return shrinks;
         }
-        if (reader.op() instanceof Held || reader.op() instanceof AddedProduct) {
-            return reader.op() instanceof AddedProduct && !reader.operand(2).equals(value);
+        if (reader.op() instanceof Held) {
+            return false;
+        }
+        if (reader.op() instanceof AddedProduct) {
+            return !reader.operand(2).equals(value);
         }
         if (reader.op() instanceof Dot
                 && Estimate.size(reader.result()) * (SHRINKING - 1) <= Estimate.size(value)

@@ -22,22 +22,27 @@ final class HeldRows {
 
     /** What to do in place of a choice, if anything. */
     static Optional<TileChoice> insteadOf(TileChoice twice, List<Cut> cuts, Tuning.Tiling tiling) {
-        Node anchor = twice.cut().cluster().anchor();
-        boolean suits = anchor.op() instanceof Dot
+        if (!isDeepProduct(twice.cut().cluster(), tiling) || TileChoice.passes(twice.cut()) == 1) {
+            return Optional.empty();
+        }
+        return cuts.stream()
+                .filter(cut -> TileChoice.passes(cut) == 1 && !cut.folds().isEmpty())
+                .filter(cut -> cut.folds().stream().allMatch(fold -> fold.node().op() instanceof Dot))
+                .flatMap(cut -> fitting(cut, tiling).stream())
+                .findFirst();
+    }
+
+    /** Whether the tiles come from a plain product of f32 matrices that is costly to repeat, and nothing indexes them. */
+    private static boolean isDeepProduct(Cluster cluster, Tuning.Tiling tiling) {
+        Node anchor = cluster.anchor();
+        return anchor.op() instanceof Dot
                 && anchor.result().rank() == 2
                 && anchor.result().shape().isStatic()
                 && anchor.operand(0).dtype() == DType.F32
                 && Cluster.widened(anchor).findAny().isEmpty()
                 && Estimate.size(anchor.operand(0)) / anchor.result().size(0) >= tiling.heldDepth()
-                && twice.cut().cluster().nodes().stream()
-                        .noneMatch(node -> node.op() instanceof SparseWrites || node.op() instanceof Gather)
-                && TileChoice.passes(twice.cut()) > 1;
-        return cuts.stream()
-                .filter(cut ->
-                        suits && TileChoice.passes(cut) == 1 && !cut.folds().isEmpty())
-                .filter(cut -> cut.folds().stream().allMatch(fold -> fold.node().op() instanceof Dot))
-                .flatMap(cut -> fitting(cut, tiling).stream())
-                .findFirst();
+                && cluster.nodes().stream()
+                        .noneMatch(node -> node.op() instanceof SparseWrites || node.op() instanceof Gather);
     }
 
     private static Optional<TileChoice> fitting(Cut cut, Tuning.Tiling tiling) {

@@ -4,14 +4,12 @@ import dev.xop.ir.graph.Graph;
 import dev.xop.ir.graph.Lists;
 import dev.xop.ir.graph.Node;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.DynamicUpdateSlice;
 import dev.xop.ir.op.core.Truncate;
 import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.PassContext;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.RuleSet;
-import dev.xop.tensor.Scalar;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -68,7 +66,6 @@ public final class CopyOverwrittenResults {
     }
 
     private static Value copy(Rewriter b, Value x) {
-        Value always = b.add(new Barrier(), b.scalar(Scalar.of(true)));
-        return b.select(b.broadcast(always, x.shape()), x, b.like(x, 0));
+        return b.select(b.broadcast(Stored.hiddenTrue(b), x.shape()), x, b.like(x, 0));
     }
 }

@@ -7,16 +7,13 @@ import dev.xop.ir.graph.Parameter;
 import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Types;
 import dev.xop.ir.graph.Value;
-import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Broadcast;
-import dev.xop.ir.op.core.Reshape;
-import dev.xop.ir.op.core.Slice;
 import dev.xop.ir.op.core.While;
+import dev.xop.passes.rewrite.Match;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Users;
 import dev.xop.passes.target.Fault;
 import dev.xop.passes.workaround.common.Workaround;
-import dev.xop.tensor.Scalar;
 import dev.xop.tensor.type.TensorType;
 import java.util.List;
 
@@ -44,7 +41,7 @@ public final class ReadEveryCarried extends Workaround<While> {
             return DECLINED;
         }
         List<TensorType> types = Types.of(node.ownOperands());
-        Value always = b.add(new Barrier(), b.scalar(Scalar.of(true)));
+        Value always = Stored.hiddenTrue(b);
         Region more = b.region(types, (r, old) -> r.inline(op.condition(), Lists.join(old, node.captured(0))));
         Region next = b.region(types, (r, old) -> {
             List<Value> fresh = r.inline(body, Lists.join(old, node.captured(1)));
@@ -58,7 +55,9 @@ public final class ReadEveryCarried extends Workaround<While> {
     }
 
     private static boolean isHandedOver(Value x) {
-        boolean isView = x.op() instanceof Reshape || x.op() instanceof Slice || x.op() instanceof Broadcast;
-        return isView ? isHandedOver(x.operand(0)) : x.rank() > 0 && x.op() instanceof Parameter;
+        Value source = Match.behindViews(x);
+        return source.op() instanceof Broadcast
+                ? isHandedOver(source.operand(0))
+                : source.rank() > 0 && source.op() instanceof Parameter;
     }
 }

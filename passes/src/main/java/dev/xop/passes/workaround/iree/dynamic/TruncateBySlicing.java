@@ -20,7 +20,6 @@ public final class TruncateBySlicing extends Workaround<Truncate> {
 
     @Override
     protected List<Value> apply(Truncate op, Node node, Rewriter b) {
-
         Value x = node.operand(0);
         Value sizes = x.op() instanceof Sized earlier && earlier.op() instanceof Truncate
                 ? x.operand(3)
