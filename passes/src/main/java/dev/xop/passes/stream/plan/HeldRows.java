@@ -18,6 +18,9 @@ final class HeldRows {
     /** The number of rows is a multiple of this, to fill vectors. */
     private static final long UNIT = 8;
 
+    /** With a multiple of this many rows, a product's reads fall on the same few lines of the cache. */
+    private static final long CLASHING = 128;
+
     private HeldRows() {}
 
     /** What to do in place of a choice, if anything. */
@@ -49,11 +52,12 @@ final class HeldRows {
         long total = cut.total().constant();
         long width = cut.cluster().anchor().result().size(1 - cut.axis());
         long unit = Math.min(UNIT, tiling.turnedRows());
-        long most = Math.min(tiling.turnedRows(), tiling.heldElements() / width) / unit * unit;
-        if (2 * most < tiling.turnedRows() || 2 * most > total) {
+        long most = tiling.heldElements() / width / unit * unit;
+        if (2 * most < tiling.turnedRows() || 2 * Math.min(most, tiling.turnedRows()) > total) {
             return Optional.empty();
         }
-        long lots = (total - 1) / most + 1;
-        return Optional.of(new TileChoice(cut, ((total - 1) / lots / unit + 1) * unit, true));
+        long lots = Math.max(2, (total - 1) / most + 1);
+        long rows = ((total - 1) / lots / unit + 1) * unit;
+        return Optional.of(new TileChoice(cut, rows % CLASHING == 0 ? rows + unit : rows, true));
     }
 }

@@ -32,7 +32,7 @@ public record TileChoice(Cut cut, long length, boolean holds) {
     private static final long MASKED_TILES = 8;
 
     /** A tile that shares the cache with a held tensor is this many times smaller. */
-    private static final long BESIDE_HELD = 2;
+    private static final long BESIDE_HELD = 4;
 
     /** How far below the shortest tile a length may fall where the axis allows no more. */
     private static final long SLACK = 8;
