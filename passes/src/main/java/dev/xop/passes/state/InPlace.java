@@ -11,7 +11,12 @@ import java.util.List;
 /** Keeps XLA from copying a tensor that a program updates. XLA writes in place only where it can prove that nothing reads the old tensor later, and its fusion and its branches undo that proof. No algebraic rewrite may follow. */
 public final class InPlace implements Pass {
     private static final RuleSet RULES = RuleSet.of(
-                    new BranchAsLoops(), new MaskSmallerSide(), new ReadByStretches(), new WriteAsBits())
+                    new BranchAsLoops(),
+                    new CarryAsBits(),
+                    new IndexBits(),
+                    new MaskSmallerSide(),
+                    new ReadByStretches(),
+                    new WriteAsBits())
             .with(RuleSet.Imported.SPARED);
 
     @Override
@@ -34,8 +39,10 @@ public final class InPlace implements Pass {
         }
         // A branch becomes loops before anything looks for the writes that it hides.
         Graph looped = RULES.only(BranchAsLoops.class::isInstance).sweep(body, context);
-        Graph stretched = RULES.only(rule -> rule instanceof MaskSmallerSide || rule instanceof ReadByStretches)
+        Graph carried = RULES.only(rule -> rule instanceof CarryAsBits || rule instanceof IndexBits)
                 .sweep(looped, context);
+        Graph stretched = RULES.only(rule -> rule instanceof MaskSmallerSide || rule instanceof ReadByStretches)
+                .sweep(carried, context);
         Graph ordered = RuleSet.NONE.sweep(stretched, context, ReadBeforeWrite::walk);
         return RULES.only(WriteAsBits.class::isInstance).sweep(ordered, context, WriteByScatter::walk);
     }

@@ -138,6 +138,18 @@ class XlaFactsTest {
         assertInPlace(inspect("op f(i: i32, n: i32, inout x: f32[100003]) { " + statements + " }"), 100_003);
     }
 
+    @Test
+    void aLoopSwapsTheBitsOfBf16() throws IOException {
+        Compiled compiled = inspect("op f(i: i32, n: i32, inout x: bf16[100003]) {"
+                + " while i < n { if x[i] > x[n - i] { x[i], x[n - i] = x[n - i], x[i] }; i += 1 } }");
+        assertThat(compiled.hlo().lines().filter(line -> line.contains(" while(")))
+                .isNotEmpty()
+                .noneMatch(line -> line.contains("bf16[100003]"));
+        assertThat(compiled.sizes(COPY)).allMatch(size -> size < 100_003);
+        // The bits themselves take two bytes for each element.
+        assertThat(compiled.scratch()).isLessThan(3 * 100_003);
+    }
+
     @ParameterizedTest
     @CsvSource({"1, if true", "2, if true", "1, while at < 9", "8, while at < 9", "1, if at < 9"})
     void aCacheIsNotCopied(int batch, String header) throws IOException {

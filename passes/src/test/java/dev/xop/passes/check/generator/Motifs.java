@@ -107,7 +107,7 @@ final class Motifs {
             SelectionSteps::search,
             AnalyticsSteps.ANY,
             StreamingSteps::stream,
-            anyOf(StateSteps::readLayer, StateSteps::keepOld),
+            anyOf(StateSteps::readLayer, StateSteps::keepOld, StateSteps::swapInLoop),
             StreamingSteps::softmaxOfProduct,
             sequence(StateSteps::swap, StateSteps::readCache, sometimes(StateSteps::writeInBranch)),
             anyOf(StreamingSteps::oneHotProduct, StreamingSteps::productOfBytes),

@@ -17,6 +17,15 @@ final class StateSteps {
         return read(d, state);
     }
 
+    static Variable swapInLoop(Draft d, Variable x) {
+        Variable state = state(d, d.some(DType.BF16, Shape.of(7)));
+        Variable round = d.let("i32(0)");
+        d.line(
+                "while %2$s < 3 { if %1$s[%2$s] > 0 { %1$s[%2$s], %1$s[%3$s] = %1$s[%3$s], %1$s[%2$s] }; %2$s += 1 }",
+                state, round, position(d));
+        return read(d, state);
+    }
+
     static Variable writeInBranch(Draft d, Variable x) {
         Variable state = state(d, x);
         String other = d.flag() ? "" : " else { %s[0] = %1$s[%s] }".formatted(state, position(d));
