@@ -147,6 +147,16 @@ class PassPropertiesTest {
         check(sample, batch, PipelineOptions.optimizing(TinyTuning.of(TargetProfile.CPU)));
     }
 
+    @Property(tries = 30, seed = "8")
+    void holdWithLapack(@ForAll("systems") Sample sample) {
+        check(sample, 1, PipelineOptions.optimizing(TinyTuning.of(TargetProfile.CPU.on(Release.JAXLIB_0_10_2))));
+    }
+
+    @Provide
+    Arbitrary<Sample> systems() {
+        return Samples.systems();
+    }
+
     @Provide
     Arbitrary<Sample> streams() {
         return Samples.streams();

@@ -155,9 +155,15 @@ public record Tuning(
      * @param smallMatrix the most rows for which Cholesky factors are found faster side by side than one by one in LAPACK
      * @param manyMatrices how many of them that takes
      * @param transposedMatrix the most rows for which LAPACK's faster Cholesky routine repays transposing the matrix
+     * @param clashingRow a length at whose multiples the columns of a matrix fall on a few lines of the cache
      */
     public record Factoring(
-            long narrowestPanel, long mostPanels, long smallMatrix, long manyMatrices, long transposedMatrix) {}
+            long narrowestPanel,
+            long mostPanels,
+            long smallMatrix,
+            long manyMatrices,
+            long transposedMatrix,
+            long clashingRow) {}
 
     /** Fitted to the benchmark's sweep, on XLA's CPU backend. */
     public static final Tuning CPU = measured(1000, 7);
@@ -174,7 +180,7 @@ public record Tuning(
                 new Multiplying(16, 256, 512, 128, 64, 4096),
                 new Tiling(1 << 20, 4, 16, 128, 512, 128, 128, 7 << 20, 64),
                 new Updating(256, 1 << 14, 16, 4),
-                new Factoring(32, 8, 20, 64, 256),
+                new Factoring(32, 8, 20, 64, 256, 256),
                 new FaultSizes(512, 512));
     }
 }

@@ -13,7 +13,7 @@ public final class TinyTuning {
             new Tuning.Multiplying(4, 2, 2, 5, 2, 64),
             new Tuning.Tiling(8, 2, 1, 3, 4, 2, 3, 120, 2),
             new Tuning.Updating(2, 2, 2, 1),
-            new Tuning.Factoring(2, 3, 2, 2, 3),
+            new Tuning.Factoring(2, 3, 2, 2, 3, 2),
             new Tuning.FaultSizes(1, 1));
 
     private TinyTuning() {}

@@ -62,7 +62,7 @@ final class AnalyticsSteps {
     /**
      * A system that is made from its answer, out of small integers and with a unit diagonal. Every order of elimination then finds that answer exactly.
      */
-    private static Variable linear(Draft d, Variable x) {
+    static Variable linear(Draft d, Variable x) {
         d.require(x.rank() > 0);
         int n = d.between(1, 7);
         Shape batch = x.shape().range(0, d.between(0, 1));

@@ -81,6 +81,11 @@ public final class Samples {
                 .flatMap(setting -> samples(setting, chains(smallShapes(), StreamingSteps::stream), 1));
     }
 
+    /** Factorisations and linear systems. */
+    public static Arbitrary<Sample> systems() {
+        return samples(Setting.PLAIN, chains(smallShapes(), AnalyticsSteps::linear));
+    }
+
     /** The ops that most often need a workaround, in every setting. */
     public static Arbitrary<Sample> faultProne() {
         return Arbitraries.of(Setting.PLAIN, Setting.DYNAMIC, Setting.SHARDED)
