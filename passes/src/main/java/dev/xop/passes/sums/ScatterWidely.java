@@ -8,6 +8,7 @@ import dev.xop.ir.op.Edge;
 import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Compare;
+import dev.xop.ir.op.core.Pad;
 import dev.xop.ir.op.core.Scatter;
 import dev.xop.ir.op.core.Unary;
 import dev.xop.ir.op.intent.Cumulative;
@@ -27,7 +28,7 @@ import java.util.function.Function;
 public final class ScatterWidely extends Rule<Scatter> {
 
     /** Fewer tiles of updates than this are widened at once. */
-    private static final int FEWEST_TILES = 16;
+    private static final int FEWEST_TILES = 3;
 
     public ScatterWidely() {
         super(Scatter.class);
@@ -78,7 +79,7 @@ public final class ScatterWidely extends Rule<Scatter> {
         }
         Builder.Round addTile = (r, round, carried) -> {
             Value start = r.binary(Binary.Kind.MULTIPLY, round, tiles.length());
-            Value updates = r.stretch(node.operand(2), 0, start, Dim.of(tiles.length()));
+            Value updates = tile(r, node.operand(2), start, Dim.of(tiles.length()));
             return List.of(r.add(
                     op,
                     carried.get(0),
@@ -89,6 +90,13 @@ public final class ScatterWidely extends Rule<Scatter> {
                 b.countedLoop(b.size(Dim.of(tiles.count()), DType.indexing(Dim.of(n))), List.of(totals), addTile)
                         .get(0),
                 DType.F32);
+    }
+
+    /** Rows that are padded, as a mean's are with the ones that count them, are padded a tile at a time. */
+    private static Value tile(Builder b, Value rows, Value start, Dim length) {
+        return rows.op() instanceof Pad pad && pad.edges().get(0).isNone()
+                ? b.add(pad, b.stretch(rows.operand(0), 0, start, length), rows.operand(1))
+                : b.stretch(rows, 0, start, length);
     }
 
     /** Totals the updates of each place first, so that a large tensor is still updated in place and never widened. */

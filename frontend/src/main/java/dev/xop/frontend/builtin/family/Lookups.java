@@ -13,9 +13,12 @@ import dev.xop.frontend.value.Datum;
 import dev.xop.ir.build.Builder;
 import dev.xop.ir.build.Term;
 import dev.xop.ir.graph.Value;
+import dev.xop.ir.op.Edge;
+import dev.xop.ir.op.core.Binary;
 import dev.xop.ir.op.core.Combiner;
 import dev.xop.ir.op.core.Transpose;
 import dev.xop.tensor.type.DType;
+import dev.xop.tensor.type.Dim;
 import dev.xop.tensor.type.Shape;
 import dev.xop.tensor.type.TensorType;
 import java.util.List;
@@ -203,7 +206,20 @@ public final class Lookups {
         Builder b = call.builder();
         Argument ids = call.get("ids");
         Accumulation accumulation = Accumulation.fractional(call.x().dtype(), call.get("dtype"));
-        Term sums = new Term(b, segments(b, accumulation.widen(b, call.x()), ids, call.get("n"), Combiner.SUM));
+        Value x = accumulation.widen(b, call.x());
+        Dim n = call.get("n").size();
+        boolean isSparse =
+                n.isConstant() && x.shape().isStatic() && x.shape().elements().constant() < n.constant();
+        if (x.dtype() == DType.F32 && x.shape().equals(ids.integers().shape()) && !isSparse) {
+            // Finding a place costs more than adding to it, so each number brings along the one that counts it.
+            Value column = b.reshape(x, x.shape().inserting(x.rank(), Dim.ONE));
+            Value pairs =
+                    b.pad(column, x.rank(), new Edge(0, 1), b.splat(x.type().element(), 1));
+            Value totals = segments(b, pairs, ids, call.get("n"), Combiner.SUM);
+            return accumulation.finish(
+                    b, b.binary(Binary.Kind.DIVIDE, b.sliceAt(totals, 1, 0), b.sliceAt(totals, 1, 1)));
+        }
+        Term sums = new Term(b, segments(b, x, ids, call.get("n"), Combiner.SUM));
         Shape counted = ids.integers().shape();
         Value ones = b.splat(new TensorType(DType.indexing(counted.elements()), counted), 1);
         Value counts = b.convert(segments(b, ones, ids, call.get("n"), Combiner.SUM), sums.dtype());
