@@ -71,7 +71,9 @@ final class EvenSpacing {
     /** {@code count} points from {@code start} towards {@code stop}, along a new axis. */
     static Term points(Term start, Term stop, Dim count, boolean endpoint, int axis) {
         Builder b = start.builder();
-        Shape shape = start.value().shape().inserting(axis, count);
+        // XLA runs a loop on vectors only if its threads share it evenly, so an odd count has its end joined on.
+        boolean joinsEnd = endpoint && count.isConstant() && count.constant() > 1 && count.constant() % 2 == 1;
+        Shape shape = start.value().shape().inserting(axis, joinsEnd ? count.plus(-1) : count);
         Term index = start.with(b.iota(DType.indexing(count), shape, axis));
         UnaryOperator<Term> spread = each -> each.spread(index, List.of(axis));
         Term steps = steps(start, count, endpoint).maximum(start.filled(1));
@@ -84,6 +86,9 @@ final class EvenSpacing {
         Term points = offset.is(Compare.Kind.EQ, 0).select(small, offset).plus(spread.apply(start));
         if (!endpoint) {
             return points;
+        }
+        if (joinsEnd) {
+            return points.with(b.concat(List.of(points.value(), b.reshape(stop.value(), shape.with(axis, 1))), axis));
         }
         Term last = index.with(b.size(count.plus(-1), index.dtype()));
         Term isEnd = index.is(
