@@ -15,6 +15,10 @@ def partition_gradient(x: Any, w: Any) -> Any:
     return jax.grad(lambda x, w: jax.nn.logsumexp(x @ w.T, axis=1).mean(), (0, 1))(x, w)
 
 
+def odd_partition_gradient(x: Any, w: Any) -> Any:
+    return partition_gradient(x, w)
+
+
 def cross_entropy_gradient(labels: Any, x: Any, w: Any) -> Any:
     return jax.grad(lambda x, w: cross_entropy(labels, x, w).mean(), (0, 1))(x, w)
 
@@ -55,6 +59,12 @@ LAYERS = [
 
 GRADIENTS = [
     derivative("gradient of the `logsumexp` loss", LOSS_INPUTS, partition_gradient, 1.5),
+    derivative(
+        "the same, 509×128 against 50257",
+        [values(509, 128), values(50257, 128)],
+        odd_partition_gradient,
+        None,
+    ),
     derivative(
         "gradient of the cross-entropy",
         [ids(512, below=65536), *LOSS_INPUTS],
