@@ -15,12 +15,14 @@ import dev.xop.ir.op.core.Compare;
 import dev.xop.ir.op.core.Unary;
 import dev.xop.tensor.type.DType;
 import dev.xop.tensor.type.Dim;
-import dev.xop.tensor.type.Shape;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Expands {@code linspace}. */
 final class EvenSpacing {
+    /** Fewer points run on one thread. Joining would gain nothing there, and it slows a lookup among them. */
+    private static final int LONG = 1024;
+
     private EvenSpacing() {}
 
     static Datum expand(Call call) {
@@ -42,7 +44,8 @@ final class EvenSpacing {
         boolean endpoint = call.get("endpoint").flag();
         int axis = call.get("axis").axis(start.value().rank() + 1);
         Bounds.checkShape(start.value().shape().inserting(axis, count), call.span());
-        Term points = points(start, stop, count, endpoint, axis);
+        boolean joinsEnd = endpoint && count.isConstant() && count.constant() > LONG && count.constant() % 2 == 1;
+        Term points = joinsEnd ? joinedToEnd(start, stop, count, axis) : points(start, stop, count, endpoint, axis);
         Value result = (dtype.isInteger() ? points.apply(Unary.Kind.FLOOR) : points)
                 .as(dtype)
                 .value();
@@ -71,30 +74,43 @@ final class EvenSpacing {
     /** {@code count} points from {@code start} towards {@code stop}, along a new axis. */
     static Term points(Term start, Term stop, Dim count, boolean endpoint, int axis) {
         Builder b = start.builder();
-        // XLA runs a loop on vectors only if its threads share it evenly, so an odd count has its end joined on.
-        boolean joinsEnd = endpoint && count.isConstant() && count.constant() > 1 && count.constant() % 2 == 1;
-        Shape shape = start.value().shape().inserting(axis, joinsEnd ? count.plus(-1) : count);
-        Term index = start.with(b.iota(DType.indexing(count), shape, axis));
-        UnaryOperator<Term> spread = each -> each.spread(index, List.of(axis));
-        Term steps = steps(start, count, endpoint).maximum(start.filled(1));
-        Term distance = stop.minus(start);
-        Term position = index.as(start.dtype());
-        Term offset = position.times(spread.apply(distance.over(steps)));
-        // As in NumPy, a step that underflows is formed last. The choice also keeps the product from being fused into
-        // the sum, so that 0 comes out as 0.
-        Term small = position.times(spread.apply(start.filled(1).over(steps))).times(spread.apply(distance));
-        Term points = offset.is(Compare.Kind.EQ, 0).select(small, offset).plus(spread.apply(start));
+        Term index = indices(start, count, axis);
+        Term points = pointsAt(index, start, stop, steps(start, count, endpoint), axis);
         if (!endpoint) {
             return points;
-        }
-        if (joinsEnd) {
-            return points.with(b.concat(List.of(points.value(), b.reshape(stop.value(), shape.with(axis, 1))), axis));
         }
         Term last = index.with(b.size(count.plus(-1), index.dtype()));
         Term isEnd = index.is(
                 Compare.Kind.EQ,
-                index.with(b.broadcast(last.maximum(last.filled(1)).value(), shape)));
-        return isEnd.select(spread.apply(stop), points);
+                index.with(b.broadcast(
+                        last.maximum(last.filled(1)).value(), index.value().shape())));
+        return isEnd.select(stop.spread(index, List.of(axis)), points);
+    }
+
+    /** XLA runs a long loop on vectors only if its threads share it evenly, so an odd count has its end joined on. */
+    private static Term joinedToEnd(Term start, Term stop, Dim count, int axis) {
+        Builder b = start.builder();
+        Value rest = pointsAt(indices(start, count.plus(-1), axis), start, stop, steps(start, count, true), axis)
+                .value();
+        return start.with(b.concat(
+                List.of(rest, b.reshape(stop.value(), rest.shape().with(axis, 1))), axis));
+    }
+
+    private static Term indices(Term start, Dim count, int axis) {
+        return start.with(start.builder()
+                .iota(DType.indexing(count), start.value().shape().inserting(axis, count), axis));
+    }
+
+    private static Term pointsAt(Term index, Term start, Term stop, Term steps, int axis) {
+        UnaryOperator<Term> spread = each -> each.spread(index, List.of(axis));
+        Term divisor = steps.maximum(start.filled(1));
+        Term distance = stop.minus(start);
+        Term position = index.as(start.dtype());
+        Term offset = position.times(spread.apply(distance.over(divisor)));
+        // As in NumPy, a step that underflows is formed last. The choice also keeps the product from being fused into
+        // the sum, so that 0 comes out as 0.
+        Term small = position.times(spread.apply(start.filled(1).over(divisor))).times(spread.apply(distance));
+        return offset.is(Compare.Kind.EQ, 0).select(small, offset).plus(spread.apply(start));
     }
 
     private static Term steps(Term model, Dim count, boolean endpoint) {
