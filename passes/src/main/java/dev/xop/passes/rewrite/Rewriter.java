@@ -9,6 +9,7 @@ import dev.xop.ir.graph.Region;
 import dev.xop.ir.graph.Types;
 import dev.xop.ir.graph.Value;
 import dev.xop.ir.op.core.ApproxTopKCall;
+import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Foreign;
 import dev.xop.ir.op.core.PerShard;
 import dev.xop.ir.op.core.Reduce;
@@ -16,6 +17,7 @@ import dev.xop.ir.op.core.Sort;
 import dev.xop.ir.op.core.Splat;
 import dev.xop.passes.target.TargetProfile;
 import dev.xop.passes.target.Tuning;
+import dev.xop.tensor.Scalar;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -123,6 +125,11 @@ public final class Rewriter extends Builder {
     /** Adds a node that no rule sees, for a rule that wraps an op in others and must not meet it again. */
     public Value addFinal(Op op, Value... operands) {
         return super.addAll(op, List.of(operands)).get(0);
+    }
+
+    /** A test that always holds, though no consumer can see that. What is chosen by it stays a value of its own. */
+    public Value hiddenTrue() {
+        return add(new Barrier(), scalar(Scalar.of(true)));
     }
 
     /** Counts nodes against the limit of growth. A pass that only plans can count those to come, and so refuse a program before it plans them all. */

@@ -8,7 +8,6 @@ import dev.xop.ir.op.core.Concat;
 import dev.xop.ir.op.core.LapackCall;
 import dev.xop.passes.rewrite.Rewriter;
 import dev.xop.passes.rewrite.Rule;
-import dev.xop.tensor.Scalar;
 import java.util.List;
 
 /**
@@ -29,7 +28,7 @@ final class JoinBeforeTransposing extends Rule<LapackCall> {
             return DECLINED;
         }
         List<Value> joined = b.branch(
-                b.add(new Barrier(), b.scalar(Scalar.of(true))),
+                b.hiddenTrue(),
                 // Without this barrier XLA would turn so cheap a branch into a select.
                 r -> List.of(r.add(
                         new Barrier(), r.addAll(join, system.node().operands()).get(0))),

@@ -66,6 +66,6 @@ public final class CopyOverwrittenResults {
     }
 
     private static Value copy(Rewriter b, Value x) {
-        return b.select(b.broadcast(Stored.hiddenTrue(b), x.shape()), x, b.like(x, 0));
+        return b.select(b.broadcast(b.hiddenTrue(), x.shape()), x, b.like(x, 0));
     }
 }

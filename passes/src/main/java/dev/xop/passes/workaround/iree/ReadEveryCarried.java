@@ -41,7 +41,7 @@ public final class ReadEveryCarried extends Workaround<While> {
             return DECLINED;
         }
         List<TensorType> types = Types.of(node.ownOperands());
-        Value always = Stored.hiddenTrue(b);
+        Value always = b.hiddenTrue();
         Region more = b.region(types, (r, old) -> r.inline(op.condition(), Lists.join(old, node.captured(0))));
         Region next = b.region(types, (r, old) -> {
             List<Value> fresh = r.inline(body, Lists.join(old, node.captured(1)));

@@ -8,7 +8,6 @@ import dev.xop.ir.op.core.Barrier;
 import dev.xop.ir.op.core.Pad;
 import dev.xop.ir.op.core.Slice;
 import dev.xop.passes.rewrite.Rewriter;
-import dev.xop.tensor.Scalar;
 import java.util.List;
 
 /** A tensor that IREE writes to memory, instead of computing it inside each kernel that reads it. */
@@ -26,10 +25,5 @@ final class Stored {
         List<Edge> edges = Lists.map(x.shape().axes(), axis -> axis == 0 ? MORE : Edge.NONE);
         Value longer = b.addFinal(new Pad(edges), x, b.splat(x.type().element(), 0));
         return b.addFinal(new Slice(Lists.map(x.shape().dims(), Range::all)), longer);
-    }
-
-    /** A test that always holds, though IREE cannot see that. What a select chooses by it gets a buffer of its own. */
-    static Value hiddenTrue(Rewriter b) {
-        return b.add(new Barrier(), b.scalar(Scalar.of(true)));
     }
 }
